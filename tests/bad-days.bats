@@ -153,6 +153,26 @@ for pipe in held:
     nothing_left
 }
 
+# in_cgroup BYTES COMMAND...: the limit is a mock, which only the command sees.
+in_cgroup() {
+    # shellcheck disable=SC2016
+    unshare --map-root-user --mount sh -c 'mount -t tmpfs mock /sys/fs/cgroup && cd /sys/fs/cgroup &&
+        mkdir memory && echo "$0" | tee memory.max >memory/memory.limit_in_bytes &&
+        cd "$OLDPWD" && exec "$@"' "$@"
+}
+
+@test "without --memory, a program takes a third of its cgroup's limit" {
+    in_cgroup 1 true || skip "no mount namespaces here"
+    numbered 2000000 >huge.csv
+    for command in 'dl-sort -k id huge.csv' 'dl-diff -k id --duplicates last huge.csv huge.csv'; do
+        read -ra words <<<"$command"
+        in_cgroup $((96 << 20)) /usr/bin/time -o peak.kb -f %M "${words[@]}" -T spill >got.csv
+        [ "$(cat peak.kb)" -le $((35 << 10)) ]
+        "${words[@]}" | cmp got.csv -
+    done
+    nothing_left
+}
+
 @test "without --memory, two sorts stay inside the process's limit" {
     numbered 2000000 >huge.csv
     ulimit -v 200000

@@ -12,6 +12,36 @@ SCANNER_SOURCES=(tests/scanners_agree.c lib/csv/scan.c lib/csv/scan_portable.c l
     ASAN_OPTIONS=detect_leaks=0 PATH=$BUILD/checked/bin:$PATH python3 "$ROOT/tests/model.py" 0 120
 }
 
+has_direct_file() {
+    local flags
+    while read -r _ flags; do
+        ((flags & $(python3 -c 'import os; print(os.O_DIRECT)'))) && return
+    done < <(cat "/proc/$1/fdinfo/"* | grep ^flags)
+    false
+}
+
+@test "a spill that bypasses the page cache gives the same rows" {
+    dd if=/dev/zero of=trial bs=4096 count=1 oflag=direct || skip "no O_DIRECT on this file system"
+    for seed in 1 2; do
+        awk -v seed=$seed 'BEGIN { srand(seed); print "id,text"; for (i = 0; i < 6000; i++)
+            if (rand() < 0.9) printf "%d,%0*d\n", i * 7919 % 6007, i % 500 ? 300 : 9000, rand() < 0.5 }' >$seed.csv
+    done
+    mkfifo feed
+    for command in 'dl-sort -k id' 'dl-diff -k id 1.csv' 'dl-lookup -k id 1.csv'; do
+        read -ra words <<<"$command"
+        ASAN_OPTIONS=detect_leaks=0 "$BUILD/checked/bin/${words[0]}" "${words[@]:1}" feed -S 32M -T . -o got.csv &
+        pid=$!
+        exec 7>feed
+        cat 2.csv >&7
+        until_true has_direct_file $pid
+        exec 7>&-
+        wait $pid
+        "${words[@]}" 2.csv | cmp got.csv -
+    done
+    ulimit -f 600
+    fails 1 --temp-dir "$BUILD/checked/bin/dl-diff" -k id -S 32M -T . 1.csv 2.csv
+}
+
 @test "they agree with each of the other scanners" {
     for name in avx2 portable; do
         DL_SCANNER=$name python3 "$ROOT/tests/model.py" 2000 20

@@ -65,14 +65,19 @@ static size_t process_limit(int which)
     return getrlimit(which, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
 }
 
+size_t resources_machine_bytes(void)
+{
+    size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    size_t allowed = cgroup_memory();
+    return MIN(physical, allowed);
+}
+
 /* A third, so that two sorts and the rest of their pipeline fit together. */
 static size_t default_memory(void)
 {
-    size_t limits[] = {cgroup_memory(), process_limit(RLIMIT_AS), process_limit(RLIMIT_DATA)};
-    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    for (size_t i = 0; i < COUNT_OF(limits); i++)
-        bytes = MIN(bytes, limits[i]);
-    return MAX(bytes / 3, RESOURCES_MIN_MEMORY);
+    size_t machine = resources_machine_bytes(), mapped = process_limit(RLIMIT_AS),
+           data = process_limit(RLIMIT_DATA);
+    return MAX(MIN(machine, MIN(mapped, data)) / 3, RESOURCES_MIN_MEMORY);
 }
 
 void resources_settle(struct resources *resources)

@@ -12,6 +12,8 @@ struct resources {
     const char *temp_dir;
 };
 
+/* The machine's memory, or its cgroup's limit if that is lower. */
+size_t resources_machine_bytes(void);
 /* Fills in the defaults, and keeps the threads to as many as the memory can feed. */
 void resources_settle(struct resources *resources);
 /* What is left for holding rows once the program and its threads' buffers are paid for. */

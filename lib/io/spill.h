@@ -1,16 +1,18 @@
 /* Disk space for what does not fit in memory.
  *
- * A spill is one private file with no name, so it takes one descriptor however much it holds, and
- * is gone however the program ends. It is created by the first write. */
+ * A spill is private and has no name, so it is gone however the program ends. It takes at most two
+ * descriptors however much it holds, and is created by the first write. */
 #ifndef DL_SPILL_H
 #define DL_SPILL_H
 
-#include "base/buf.h"
+#include "io/direct.h"
 
 struct spill {
     const char *directory;
     int fd;
-    size_t size;
+    size_t size, cached_size;
+    bool may_bypass_cache;
+    struct direct *direct; /* holds whatever follows `cached_size` */
 };
 
 struct extent {
@@ -29,5 +31,22 @@ struct extent spill_write(struct spill *spill, struct span data);
 /* Replaces the contents of `to`. Any number of threads may read at once. */
 void spill_read(const struct spill *spill, struct extent extent, struct buf *to);
 void spill_read_into(const struct spill *spill, struct extent extent, char *to);
+
+/* For a spill that may be huge, is written in full before it is read, and is read only by fetches.
+ * Past a sixteenth of the machine's memory it bypasses the page cache, where it would be written
+ * out anyway, at several times the CPU cost, and would evict the input and a database's pages. */
+struct spill spill_new_bulk(const char *directory);
+
+/* A read that is announced before it is needed. All zeroes is a new one. Free transfer.memory. */
+struct fetch {
+    struct extent extent;
+    struct span bytes;
+    struct transfer transfer;
+};
+
+/* Calls on one spill must not overlap, and each fetch that is started must be finished. */
+void spill_start_fetch(const struct spill *spill, struct extent extent, struct fetch *fetch);
+/* Returns the extent's bytes, which are somewhere in `memory` and aligned as its offset is. */
+struct span spill_finish_fetch(const struct spill *spill, struct fetch *fetch, struct buf *memory);
 
 #endif

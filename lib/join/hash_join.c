@@ -39,13 +39,21 @@ static bool picks_one_source_row(const struct join *join)
            join->source.duplicates == DUPLICATES_LAST;
 }
 
+/* A side's buffers may grow to this once it holds no rows. */
+static size_t wide_buffer_bytes(const struct workspace *space)
+{
+    return space->held_bytes / 3;
+}
+
+/* Few partitions make for large chunks, but too few for another pass over the disk. */
 static size_t count_partitions(const struct join *join, const struct workspace *space)
 {
     size_t most = partitions_most(space->buffer_bytes), bytes = join->target.known_bytes;
     if (!bytes || picks_one_source_row(join))
         return most;
-    size_t wanted = bytes / MIN(IDEAL_PARTITION, space->held_bytes / 8);
-    return MIN(MAX(wanted, partitions_most(0)), most);
+    size_t wanted = MIN(bytes / MIN(IDEAL_PARTITION, space->held_bytes / 8), most);
+    size_t needed = MIN(bytes / (space->held_bytes / 3), partitions_most(wide_buffer_bytes(space)));
+    return MAX(MAX(wanted, needed), partitions_most(0));
 }
 
 static void take_in(struct intake *intake, struct reader *reader);
@@ -68,6 +76,8 @@ static void start_spilling(struct intake *intake)
     struct intake again = *intake;
     again.threads = 1;
     take_in(&again, &replay);
+    held_free(intake->held);
+    partitions_widen(intake->partitions, wide_buffer_bytes(intake->space));
 }
 
 static void take_in_block(void *context, struct block *block)
@@ -106,6 +116,13 @@ static void spill_side(void *context, size_t side, size_t worker)
     reader_unmap(intake->side->reader, intake->threads);
 }
 
+/* Giving gigabytes back to the file system takes a while. */
+static void free_side(void *intakes, size_t side, size_t worker)
+{
+    (void)worker;
+    partitions_free(((struct intake *)intakes)[side].partitions);
+}
+
 static void join_level(const struct join *join, struct workspace *space, size_t level);
 
 static void join_partitions(const struct join *join, struct intake intakes[2])
@@ -129,8 +146,7 @@ static void join_partitions(const struct join *join, struct intake intakes[2])
         }
         join_level(&part, space, intakes->level + 1);
     }
-    partitions_free(intakes[TARGET].partitions);
-    partitions_free(intakes[SOURCE].partitions);
+    parallel_for(threads, 2, free_side, intakes);
 }
 
 static void join_held(const struct join *given, struct workspace *space, size_t level)
@@ -189,7 +205,7 @@ void hash_join(const struct join *join)
                               .buffer_bytes = memory_bytes / 16,
                               .workers = parallel_alloc(threads * sizeof *space.workers),
                               .new_keys = sorter_new(memory_bytes / 8, join->resources),
-                              .reorder.runs.spill = spill_new(join->resources->temp_dir)};
+                              .reorder.runs.spill = spill_new_bulk(join->resources->temp_dir)};
     for (size_t i = 0; i < threads; i++)
         space.workers[i].lane = lane_new(join->router);
 

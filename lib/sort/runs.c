@@ -21,31 +21,52 @@ struct cursor {
     const struct run *run;
     size_t extent;
     struct buf buffer;
+    struct fetch next;
 };
 
-static inline void advance(struct cursor *cursor, const struct spill *spill)
+static void fetch_ahead(struct cursor *cursor, const struct spill *spill, size_t extent)
 {
-    if (cursor->item && (cursor->item += item_size(cursor->item)) < cursor->end)
-        return;
-    const struct extents *extents = &cursor->run->extents;
+    if (extent < cursor->run->extents.count)
+        spill_start_fetch(spill, cursor->run->extents.items[extent], &cursor->next);
+}
+
+static void enter_next_extent(struct cursor *cursor, const struct spill *spill)
+{
     struct span items = {0};
-    if (cursor->extent < extents->count) {
-        spill_read(spill, extents->items[cursor->extent], &cursor->buffer);
-        items = buf_span(&cursor->buffer);
-    } else if (cursor->extent == extents->count) {
+    if (cursor->extent < cursor->run->extents.count)
+        items = spill_finish_fetch(spill, &cursor->next, &cursor->buffer);
+    else if (cursor->extent == cursor->run->extents.count)
         items = buf_span(&cursor->run->tail);
-    }
-    cursor->extent++;
+    fetch_ahead(cursor, spill, ++cursor->extent);
     cursor->item = items.size ? items.data : NULL;
     cursor->end = items.size ? items.data + items.size : NULL;
 }
 
+static inline void advance(struct cursor *cursor, const struct spill *spill)
+{
+    if ((cursor->item += item_size(cursor->item)) >= cursor->end)
+        enter_next_extent(cursor, spill);
+}
+
+static void cursor_open(struct cursor *cursor, const struct run *run, const struct spill *spill)
+{
+    *cursor = (struct cursor){.run = run};
+    fetch_ahead(cursor, spill, 0);
+    enter_next_extent(cursor, spill);
+}
+
+static void cursor_close(struct cursor *cursor)
+{
+    buf_free(&cursor->buffer);
+    buf_free(&cursor->next.transfer.memory);
+}
+
 void run_each(const struct run *run, const struct spill *spill, item_visitor *visit, void *context)
 {
-    struct cursor cursor = {.run = run};
-    for (advance(&cursor, spill); cursor.item; advance(&cursor, spill))
+    struct cursor cursor;
+    for (cursor_open(&cursor, run, spill); cursor.item; advance(&cursor, spill))
         visit(context, cursor.item);
-    buf_free(&cursor.buffer);
+    cursor_close(&cursor);
 }
 
 static inline bool comes_first(const struct cursor *cursors, size_t a, size_t b)
@@ -74,10 +95,8 @@ static void merge(struct run *runs, size_t count, const struct spill *spill, ite
 {
     struct cursor *cursors = NEW_ARRAY(struct cursor, count);
     size_t *losers = NEW_ARRAY(size_t, count);
-    for (size_t i = 0; i < count; i++) {
-        cursors[i].run = &runs[i];
-        advance(&cursors[i], spill);
-    }
+    for (size_t i = 0; i < count; i++)
+        cursor_open(&cursors[i], &runs[i], spill);
     for (size_t winner = play(cursors, losers, count, 1); cursors[winner].item;) {
         visit(context, cursors[winner].item);
         advance(&cursors[winner], spill);
@@ -89,7 +108,7 @@ static void merge(struct run *runs, size_t count, const struct spill *spill, ite
         }
     }
     for (size_t i = 0; i < count; i++) {
-        buf_free(&cursors[i].buffer);
+        cursor_close(&cursors[i]);
         free(runs[i].extents.items);
     }
     free(cursors);
@@ -97,14 +116,15 @@ static void merge(struct run *runs, size_t count, const struct spill *spill, ite
 }
 
 /* How many of the runs can be merged at once; at least two. */
-static size_t fan_in(const struct run *runs, size_t count, size_t memory_bytes)
+static size_t fan_in(const struct runs *all, size_t first, size_t memory_bytes)
 {
-    size_t bytes = 0;
+    const struct run *runs = all->items + first;
+    size_t count = all->count - first, buffers = all->spill.direct ? 2 : 1, bytes = 0;
     for (size_t i = 0; i < count; i++) {
         size_t largest = 0;
         for (size_t j = 0; j < runs[i].extents.count; j++)
             largest = MAX(largest, runs[i].extents.items[j].size);
-        if ((bytes += largest + largest / 2) > memory_bytes && i >= 2)
+        if ((bytes += buffers * (largest + largest / 2)) > memory_bytes && i >= 2)
             return i;
     }
     return count;
@@ -124,11 +144,11 @@ static void add_to_longer(void *context, const char *item)
 
 void runs_merge(struct runs *runs, size_t memory_bytes, item_visitor *visit, void *context)
 {
-    while (fan_in(runs->items, runs->count, memory_bytes) < runs->count) {
-        struct runs fewer = {.spill = spill_new(runs->spill.directory)};
+    while (fan_in(runs, 0, memory_bytes) < runs->count) {
+        struct runs fewer = {.spill = spill_new_bulk(runs->spill.directory)};
         for (size_t done = 0, count; done < runs->count; done += count) {
             struct longer_run longer = {.spill = &fewer.spill};
-            count = fan_in(runs->items + done, runs->count - done, memory_bytes);
+            count = fan_in(runs, done, memory_bytes);
             merge(runs->items + done, count, &runs->spill, add_to_longer, &longer);
             runs_add(&fewer, &longer.run);
         }

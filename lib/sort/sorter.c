@@ -29,7 +29,7 @@ struct sorter *sorter_new(size_t memory_bytes, const struct resources *resources
     struct sorter *sorter = NEW(struct sorter);
     sorter->memory_bytes = memory_bytes;
     sorter->threads = resources->threads;
-    sorter->runs.spill = spill_new(resources->temp_dir);
+    sorter->runs.spill = spill_new_bulk(resources->temp_dir);
     return sorter;
 }
 
