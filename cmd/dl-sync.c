@@ -169,7 +169,8 @@ int main(int argc, char **argv)
     struct client *client = saved ? NULL : client_start(sync.database);
     if (client)
         sync_explain_errors(client, &sync);
-    struct script *script = script_open(dialect, client ? client->script : saved);
+    struct script *script =
+        client ? script_new(dialect, client->script) : script_open(dialect, saved);
     sync_stage(&sync, script, client, 0);
     sync_apply(&sync, 1, script, client, !load.dry_run);
     report(&sync, load.dry_run ? " (dry run)" : saved ? " (in the script)" : "", counts);

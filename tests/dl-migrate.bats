@@ -85,6 +85,26 @@ move_plan() {
     dump north | diff <(dump main) -
 }
 
+@test "a source that fails in its last table changes no target, and says so once" {
+    source_rows
+    targets north south
+    csv plan.csv TableName,Section,Mode,SelectCriteria,JoinCriteria customer,1,mirror,, 'orders,2,mirror,,JOIN nowhere n ON 1 = 1'
+    fails 1 nowhere dl-migrate plan.csv --from "$DB" --to "$(url north)" "$(url south)"
+    grep -c ^dl-migrate failed.err | is 1
+    dump north | is
+    dump south | is
+}
+
+@test "a target does not wait for a slow source inside a transaction" {
+    only_on postgres
+    source_rows
+    targets north
+    sql 'ALTER TABLE customer RENAME TO kept' 'CREATE VIEW customer AS SELECT kept.* FROM kept, pg_sleep(3)'
+    csv plan.csv TableName,Mode customer,mirror
+    PGOPTIONS='-c idle_in_transaction_session_timeout=2s' dl-migrate plan.csv --from "$DB" --to "$(url north)" --stats r.json
+    tallies | is 'ok 3/0/0/0'
+}
+
 @test "one customer's rows are moved, and the others' are not touched" {
     source_rows
     targets node

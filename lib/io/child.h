@@ -14,6 +14,8 @@ struct child_setup {
 /* fork, for work that goes on in this program. Returns 0 in the child, which starts with no outputs
  * and no failure hooks. */
 pid_t child_fork(void);
+/* Zeroed memory that stays shared with the children forked later. */
+void *child_share(size_t size);
 /* Returns -1, with errno set, if the program cannot be run. */
 pid_t child_start(const struct child_setup *setup);
 /* NULL if it succeeded; else how it ended, as in "exited with status 3". */

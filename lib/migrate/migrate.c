@@ -1,8 +1,8 @@
 #include "migrate/migrate.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,22 +23,15 @@ static void note_own_error(const char *message)
     note_error(own_outcome, message);
 }
 
-static struct outcome *outcome_new(size_t steps)
-{
-    struct outcome *outcome = mmap(NULL, sizeof *outcome + steps * sizeof *outcome->tallies,
-                                   PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (outcome == MAP_FAILED)
-        fail_out_of_memory();
-    return outcome;
-}
-
 static pid_t start_target(const struct migration *migration, size_t index,
                           const struct resources *share)
 {
+    struct target *target = &migration->targets.items[index];
+    target->outcome = child_share(sizeof *target->outcome +
+                                  migration->plan.count * sizeof *target->outcome->tallies);
     pid_t child = child_fork();
     if (child)
         return child;
-    const struct target *target = &migration->targets.items[index];
     own_outcome = target->outcome;
     diag_start(format("%s: target %s", diag_program(), quoted(target->database->label)));
     diag_on_failure(note_own_error);
@@ -63,6 +56,29 @@ static void await_one(const struct migration *migration, const pid_t *children)
     }
 }
 
+static struct {
+    const pid_t *items;
+    size_t count;
+} waiting;
+
+/* They have no row of the source yet, so nothing to undo and nothing to say. */
+static void stop_waiting_targets(const char *message)
+{
+    (void)message;
+    for (size_t i = 0; i < waiting.count; i++)
+        kill(waiting.items[i], SIGKILL);
+}
+
+/* The first targets export their own rows meanwhile. */
+static void take_snapshot_beside(struct snapshot *snapshot, const pid_t *children, size_t count)
+{
+    waiting.items = children;
+    waiting.count = count;
+    diag_on_failure(stop_waiting_targets);
+    snapshot_take(snapshot);
+    waiting.count = 0;
+}
+
 size_t migrate(struct migration *migration)
 {
     const struct resources *all = &migration->resources;
@@ -78,13 +94,15 @@ size_t migrate(struct migration *migration)
         fail_system("could not create the folder %s", quoted(migration->script_folder));
 
     pid_t *children = NEW_ARRAY(pid_t, count);
-    for (size_t i = 0; i < count + jobs; i++) {
-        if (i >= jobs)
-            await_one(migration, children);
-        if (i < count) {
-            migration->targets.items[i].outcome = outcome_new(migration->plan.count);
+    if (migration->script_folder) /* a killed process could leave a script's temporary file */
+        snapshot_take(&migration->snapshot);
+    for (size_t i = 0; i < jobs; i++)
+        children[i] = start_target(migration, i, &share);
+    take_snapshot_beside(&migration->snapshot, children, jobs);
+    for (size_t i = jobs; i < count + jobs; i++) {
+        await_one(migration, children);
+        if (i < count)
             children[i] = start_target(migration, i, &share);
-        }
     }
     free(children);
     for (size_t i = 0; i < count; i++)

@@ -2,9 +2,13 @@
 
 #include <dirent.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 #include "db/client.h"
 #include "db/reading.h"
+#include "io/child.h"
+
+enum { POLL_MICROSECONDS = 5000 };
 
 /* Copies up to the next `marker`, or to the end if that is empty. */
 static struct extent copy_until(struct stream *from, struct span marker, struct spill *to)
@@ -41,12 +45,35 @@ static struct export export_of_step(const struct plan *plan, const struct step *
     return chosen;
 }
 
+static struct snapshot snapshot_new(const struct plan *plan, const char *temp_dir)
+{
+    struct snapshot snapshot = {
+        spill_new(temp_dir), NEW_ARRAY(struct snapshot_part, plan->count), plan->count,
+        .contents = child_share(sizeof *snapshot.contents + plan->count * sizeof(struct extent))};
+    spill_write(&snapshot.spill, span_of("")); /* so that there is a file to inherit */
+    return snapshot;
+}
+
 struct snapshot snapshot_of_database(const struct plan *plan, const struct database *database,
                                      const char *temp_dir)
 {
-    const struct reading *reading = reading_of(database->dialect);
-    struct snapshot snapshot = {spill_new(temp_dir), NEW_ARRAY(struct snapshot_part, plan->count)};
+    struct snapshot snapshot = snapshot_new(plan, temp_dir);
     struct catalog catalog = plan_read_catalog(plan, database);
+    snapshot.database = database;
+    for (size_t i = 0; i < plan->count; i++) {
+        struct snapshot_part *part = &snapshot.parts[i];
+        part->export = export_of_step(plan, &plan->items[i], &catalog);
+        part->name = format("the source's %s", part->export.name);
+    }
+    return snapshot;
+}
+
+void snapshot_take(struct snapshot *snapshot)
+{
+    if (snapshot->contents->is_whole)
+        return;
+    const struct database *database = snapshot->database;
+    const struct reading *reading = reading_of(database->dialect);
     /* Between tables goes a line that no data can be expected to hold. */
     unsigned long long random[2];
     if (getrandom(random, sizeof random, 0) != sizeof random)
@@ -55,21 +82,17 @@ struct snapshot snapshot_of_database(const struct plan *plan, const struct datab
 
     struct buf statements = {0};
     buf_add_text(&statements, reading->snapshot);
-    for (size_t i = 0; i < plan->count; i++) {
-        struct snapshot_part *part = &snapshot.parts[i];
-        part->export = export_of_step(plan, &plan->items[i], &catalog);
-        part->name = format("the source's %s", part->export.name);
-        buf_printf(&statements, "%s%s", export_statement(&part->export),
+    for (size_t i = 0; i < snapshot->count; i++)
+        buf_printf(&statements, "%s%s", export_statement(&snapshot->parts[i].export),
                    FILL(reading->print, marker));
-    }
     struct input *printed = client_query(
         database, export_script(database->dialect, buf_string(&statements)), "the source");
-    for (size_t i = 0; i < plan->count; i++)
-        snapshot.parts[i].extent =
-            copy_until(&printed->stream, span_of(format("%s\n", marker)), &snapshot.spill);
-    copy_until(&printed->stream, span_of(""), &snapshot.spill); /* to hear how the client ended */
+    for (size_t i = 0; i < snapshot->count; i++)
+        snapshot->contents->extents[i] =
+            copy_until(&printed->stream, span_of(format("%s\n", marker)), &snapshot->spill);
+    copy_until(&printed->stream, span_of(""), &snapshot->spill); /* to hear how the client ended */
     input_close(printed);
-    return snapshot;
+    snapshot->contents->is_whole = true;
 }
 
 /* How well a file's name suits a table: 0 for not at all. */
@@ -112,29 +135,33 @@ static const char *find_file(const char *folder, struct table_name table)
 struct snapshot snapshot_of_folder(const struct plan *plan, const char *folder,
                                    const struct layout *layout, const char *temp_dir)
 {
-    struct snapshot snapshot = {spill_new(temp_dir), NEW_ARRAY(struct snapshot_part, plan->count),
-                                layout};
+    struct snapshot snapshot = snapshot_new(plan, temp_dir);
+    snapshot.layout = layout;
     for (size_t i = 0; i < plan->count; i++) {
         struct input *file = input_open(find_file(folder, plan->items[i].table));
         snapshot.parts[i].name = file->name;
-        snapshot.parts[i].extent = copy_until(&file->stream, span_of(""), &snapshot.spill);
+        snapshot.contents->extents[i] = copy_until(&file->stream, span_of(""), &snapshot.spill);
         input_close(file);
     }
+    snapshot.contents->is_whole = true;
     return snapshot;
 }
 
 struct part_input {
     struct input input;
-    const struct spill *spill;
-    struct extent left;
+    const struct snapshot *snapshot;
+    size_t step, done;
 };
 
 static size_t read_part(struct stream *stream, char *to, size_t room)
 {
     struct part_input *part = (struct part_input *)stream;
-    struct extent piece = {part->left.offset, MIN(room, part->left.size)};
-    spill_read_into(part->spill, piece, to);
-    part->left = (struct extent){piece.offset + piece.size, part->left.size - piece.size};
+    while (!part->snapshot->contents->is_whole)
+        usleep(POLL_MICROSECONDS);
+    struct extent all = part->snapshot->contents->extents[part->step];
+    struct extent piece = {all.offset + part->done, MIN(room, all.size - part->done)};
+    spill_read_into(&part->snapshot->spill, piece, to);
+    part->done += piece.size;
     return piece.size;
 }
 
@@ -144,7 +171,7 @@ struct reader *snapshot_open(const struct snapshot *snapshot, size_t step,
     const struct snapshot_part *part = &snapshot->parts[step];
     struct part_input *input = NEW(struct part_input);
     *input = (struct part_input){
-        {.stream.fill = read_part, .name = part->name, .fd = -1}, &snapshot->spill, part->extent};
+        {.stream.fill = read_part, .name = part->name, .fd = -1}, snapshot, step};
     return part->export.count ? export_reader(&part->export, &input->input)
                               : reader_open(&input->input, snapshot->layout, wanted);
 }

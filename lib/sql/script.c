@@ -2,12 +2,18 @@
 
 #include <limits.h>
 
-struct script *script_open(const struct dialect *dialect, struct output *out)
+struct script *script_new(const struct dialect *dialect, struct output *out)
 {
     struct script *script = NEW(struct script);
     *script = (struct script){.dialect = dialect, .out = out};
     out->ending = dialect->failure;
     script_add(script, dialect->prologue);
+    return script;
+}
+
+struct script *script_open(const struct dialect *dialect, struct output *out)
+{
+    struct script *script = script_new(dialect, out);
     script_send(script);
     return script;
 }

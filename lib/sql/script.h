@@ -19,6 +19,8 @@ struct script {
 
 /* Writes the prologue at once. */
 struct script *script_open(const struct dialect *dialect, struct output *out);
+/* Sends nothing yet, so that our own client does not wait for its first rows in a transaction. */
+struct script *script_new(const struct dialect *dialect, struct output *out);
 void script_add(struct script *script, const char *text);
 /* Writes as much as may be written. */
 void script_send(struct script *script);

@@ -115,22 +115,24 @@ def first_load(_: Shape, runs: int) -> None:
 
 
 def subscribers(_: Shape, runs: int) -> None:
-    """Ten targets in which 1% of the rows differ, beside emptying and filling each of them."""
+    """Ten targets in which 1% of the rows differ, beside two ways to reload them in full."""
     shell(f"{PSQL} -c 'CREATE DATABASE central' -c 'CREATE DATABASE stale'")
     shell(f"{fill('source', 'central')} && {fill('source', 'stale')}")
     shell(f"{PSQL} -d stale -c 'UPDATE t SET amount = 0 WHERE id % 100 = 0' -c 'VACUUM ANALYZE t'")
-    Path("plan.csv").write_text("TableName,Mode\nt,mirror\n")
+    Path("mirror.csv").write_text("TableName,Mode\nt,mirror\n")
+    Path("reload.csv").write_text("TableName,NeedToDelete\nt,1\n")
     names = [f"subscriber{i}" for i in range(10)]
     renew = " ".join(
         f"-c 'DROP DATABASE IF EXISTS {n}' -c 'CREATE DATABASE {n} TEMPLATE stale'" for n in names
     )
     reload = f"{PSQL} -1 -d % -c 'TRUNCATE t' -c '\\copy t from all'"
+    ends = "--from postgresql:///central --to " + " ".join(f"postgresql:///{n}" for n in names)
     commands = {
-        "full reloads": f"{PSQL} -d central -c '\\copy t to all' &&"
+        "truncate+copy": f"{PSQL} -d central -c '\\copy t to all' &&"
         f" printf '%s\\n' {' '.join(names)} |"
         f" xargs -P 4 -I % {reload}",
-        "migrate": "dl-migrate plan.csv --from postgresql:///central --to "
-        + " ".join(f"postgresql:///{name}" for name in names),
+        "NeedToDelete": f"dl-migrate reload.csv {ends}",
+        "migrate": f"dl-migrate mirror.csv {ends}",
     }
     wanted = digest("central")
     results = race(

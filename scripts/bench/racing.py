@@ -39,6 +39,7 @@ def race(
     for run in range(runs):
         for name, command in commands.items():
             shell(prepare)
+            os.sync()  # or one contender pays for writing out another's pages
             seen[name].append(shell(command))
             if run == 0 and not in_child(is_right, name):
                 sys.exit(f"{name} gave a wrong answer")
