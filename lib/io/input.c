@@ -11,9 +11,6 @@
 #include "io/lend.h"
 
 #define STRETCH_BYTES (4 * MIB)
-#define SMALL_READ (32 * KIB)
-
-enum { SMALL_READS_BEFORE_PAUSE = 3, PAUSE_MICROSECONDS = 1000 };
 
 static void check_unchanged(const struct input *input)
 {
@@ -27,15 +24,6 @@ static void check_unchanged(const struct input *input)
              now.st_size < input->opened.st_size ? "shrank" : "changed");
 }
 
-/* Database clients write 4 KiB at a time. Waking for each write costs both ends more than the
- * bytes do, so after a run of small reads the pipe is left to fill for a moment. */
-static void let_pipe_fill(struct input *input, size_t got)
-{
-    input->small_reads = got < SMALL_READ ? input->small_reads + 1 : 0;
-    if (input->small_reads >= SMALL_READS_BEFORE_PAUSE)
-        usleep(PAUSE_MICROSECONDS);
-}
-
 static size_t read_some(struct stream *stream, char *to, size_t room)
 {
     struct input *input = (struct input *)stream;
@@ -44,8 +32,6 @@ static size_t read_some(struct stream *stream, char *to, size_t room)
         fail_system("could not read %s", input->name);
     if (size == 0)
         check_unchanged(input);
-    else if ((size_t)size < room && !input->is_file)
-        let_pipe_fill(input, (size_t)size);
     if (size == 0 && input->at_end)
         input->at_end(input->context);
     progress_advance((size_t)size);

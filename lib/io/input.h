@@ -14,8 +14,7 @@ struct input {
     void (*at_end)(void *context); /* optional: vouches for whatever wrote the input */
     void *context;
     char *mapping;
-    size_t small_reads; /* in a row */
-    bool is_file;       /* a regular one */
+    bool is_file; /* a regular one */
 };
 
 /* NULL or "-" is standard input. Nothing is read yet: open all of a program's inputs first, since
