@@ -20,6 +20,8 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bitmaps are read as bytes");
 
+enum { STRIDE = DL_SHRINK > 1 ? 1 : 32, WORDS_BETWEEN_SKIPS = DL_SHRINK > 1 ? 2 : 256 };
+
 static ALWAYS_INLINE unsigned count_bits(uint64_t bits)
 {
     return (unsigned)__builtin_popcountll(bits);
@@ -161,23 +163,39 @@ static ALWAYS_INLINE uint32_t *list_bits(uint32_t *out, uint64_t bits, uint32_t 
     return end;
 }
 
-/* Lists the line ends before `size`, and counts the delimiters before each word. */
+/* The first word from `word` on that may have a separator: long fields are passed over in strides.
+ */
+static ALWAYS_INLINE size_t skip_plain(const struct scan *scan, size_t word, size_t words)
+{
+    for (; word + STRIDE <= words; word += STRIDE) {
+        uint64_t any = 0;
+        for (size_t i = word; i < word + STRIDE; i++)
+            any |= scan->delimiters[i] | scan->line_ends[i];
+        if (any)
+            break;
+    }
+    return word;
+}
+
+/* Lists the line ends before `size`, and counts the delimiters before each word that has one. */
 static size_t list_lines(struct scan *scan, size_t size)
 {
     size_t words = howmany(size, 64), lines = 0;
     uint32_t rank = 0;
     if (size % 64)
         scan->line_ends[size / 64] &= bits_below(size % 64);
-    for (size_t word = 0; word < words; word++) {
-        scan->ranks[word] = rank;
-        rank += count_bits(scan->delimiters[word]);
-        lines += count_bits(scan->line_ends[word]);
-    }
+    for (size_t word = 0; (word = skip_plain(scan, word, words)) < words;)
+        for (size_t end = MIN(word + WORDS_BETWEEN_SKIPS, words); word < end; word++) {
+            scan->ranks[word] = rank;
+            rank += count_bits(scan->delimiters[word]);
+            lines += count_bits(scan->line_ends[word]);
+        }
     scan_reserve_rows(scan, lines);
     uint32_t *position = scan->positions;
     if (lines < words)
-        for (size_t word = 0; word < words; word++)
-            position = list_bits(position, scan->line_ends[word], (uint32_t)word * 64, 1);
+        for (size_t word = 0; (word = skip_plain(scan, word, words)) < words;)
+            for (size_t end = MIN(word + WORDS_BETWEEN_SKIPS, words); word < end; word++)
+                position = list_bits(position, scan->line_ends[word], (uint32_t)word * 64, 1);
     else
         for (size_t word = 0; word < words; word++)
             position = list_bits(position, scan->line_ends[word], (uint32_t)word * 64, 3);

@@ -19,9 +19,17 @@ static void write_joined(const struct router *router, struct lane *lane, struct 
                                            : MATCH_SOURCE;
     struct buf *out = &lane->pending[0];
     lane->counts[match]++;
-    if (match == MATCH_BOTH &&
-        joined->returns_all) { /* nearly every row, so worth its own few lines */
+    /* Nearly every row, so worth its own few lines. */
+    if (match == MATCH_BOTH && joined->returns_all) {
         struct span source = pair->source, target = pair->target;
+        if (source.size > OUTPUT_CHUNK && lane->is_alone) {
+            lane_flush(lane, router);
+            output_write(router->outputs[0], source);
+            output_write(router->outputs[0], span_of(marks[MATCH_BOTH]));
+            output_write(router->outputs[0], target);
+            buf_add_byte(out, '\n');
+            return;
+        }
         char *to = buf_room(out, source.size + target.size + sizeof *marks);
         out->size += source.size + strlen(marks[MATCH_BOTH]) + target.size + 1;
         copy_padded(to, source.data, source.size);

@@ -58,6 +58,7 @@ void merge_join(const struct join *join)
     struct merging merging = {join->router, lane_new(join->router), source, target,
                               join->resources->temp_dir};
     struct run group = {0};
+    merging.lane->is_alone = true;
     while (source->row.data || target->row.data) {
         int order = !source->row.data   ? 1
                     : !target->row.data ? -1

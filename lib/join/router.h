@@ -22,6 +22,7 @@ struct lane {
     uint64_t counts[ROUTER_COUNTERS];
     struct fields source, target;
     struct buf scratch, spare;
+    bool is_alone; /* no other lane writes, so this one may at any time */
 };
 
 struct router {
