@@ -2,9 +2,11 @@
 
 import shlex
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from shapes import Shape, scan
+from racing import shell
+from shapes import SIDES, Shape, scan
 
 MEMORY_MB = 256
 
@@ -28,8 +30,10 @@ Commands = dict[str, str]
 class Setting:
     shape: Shape
     piped: bool
+    inputs: set[str] = field(default_factory=set)  # the files that our command reads
 
     def path(self, name: str) -> str:
+        self.inputs.add(f"{name}.csv")
         return f"<(cat {name}.csv)" if self.piped else f"{name}.csv"
 
     @property
@@ -95,7 +99,7 @@ def delta_peers(it: Setting) -> Commands:
 
 
 def pipeline(it: Setting) -> Commands:
-    sorts = " ".join(f"<(dl-sort {it.key} {it.path(side)})" for side in ("source", "target"))
+    sorts = " ".join(f"<(dl-sort {it.key} {it.path(side)})" for side in SIDES)
     ours = f"dl-mergejoin {it.key} {sorts} | dl-split {it.key} {it.ignore} >out.csv"
     return {**delta_peers(it), "pipeline": ours}
 
@@ -121,6 +125,49 @@ def sort(it: Setting) -> Commands:
         "duckdb": duckdb(f"FROM {it.table('source')} ORDER BY {', '.join(it.shape.key)}"),
         "gnu-sort": f"LC_ALL=C sort -s -t, {fields} -S 8G {it.path('source')} >out.csv",
         "sort": f"dl-sort {it.key} {it.path('source')} >out.csv",
+    }
+
+
+def make_once(name: str, command: str) -> None:
+    if not Path(f"{name}.csv").exists():
+        shell(f"{command} -o {name}.csv")
+
+
+def mergejoin(it: Setting) -> Commands:
+    for side in SIDES:
+        make_once(f"sorted-{side}", f"dl-sort {it.key} {side}.csv")
+    first = it.shape.key[0]
+    match = f"if(s.{first} IS NULL, 'target', if(t.{first} IS NULL, 'source', 'both'))"
+    rows = f"{it.table('sorted-source')} s FULL JOIN {it.table('sorted-target')} t"
+    inputs = f"{it.path('sorted-source')} {it.path('sorted-target')}"
+    return {
+        "duckdb": duckdb(f"SELECT s.*, {match}, t.* FROM {rows} ON {it.same_key()}"),
+        "mergejoin": f"dl-mergejoin {it.key} {inputs} >out.csv",
+    }
+
+
+def split(it: Setting) -> Commands:
+    sorts = " ".join(f"<(dl-sort {it.key} {side}.csv)" for side in SIDES)
+    make_once("joined", f"dl-mergejoin {it.key} {sorts}")
+    return {
+        "duckdb": duckdb(delta_query(it, it.table("joined"), "", "Dest_")),
+        "split": f"dl-split {it.key} {it.ignore} {it.path('joined')} >out.csv",
+    }
+
+
+def applysql(it: Setting) -> Commands:
+    """DuckDB writes only the rows to be copied, so it is a yardstick for speed alone."""
+    rows = r"'out.csv' (DELIMITER '\t', NULL '\N', HEADER false)"
+    return {
+        "duckdb": duckdb(f"SELECT 'I', * FROM {it.table('source')}", to=rows),
+        "applysql": f"dl-applysql -t t {it.key} --op insert {it.path('source')} >out.csv",
+    }
+
+
+def show(it: Setting) -> Commands:
+    return {
+        "duckdb": duckdb(f"SELECT count(*), count(COLUMNS(*)) FROM {it.table('source')}"),
+        "show": f"dl-show --summary {it.path('source')} >out.csv",
     }
 
 
@@ -165,5 +212,19 @@ def derive(it: Setting) -> Commands:
 
 
 JOBS: dict[str, Callable[[Setting], Commands]] = {
-    job.__name__: job for job in (pipeline, diff, both, bounded, sort, lookup, partition, derive)
+    job.__name__: job
+    for job in (
+        pipeline,
+        diff,
+        both,
+        bounded,
+        sort,
+        mergejoin,
+        split,
+        lookup,
+        partition,
+        derive,
+        applysql,
+        show,
+    )
 }

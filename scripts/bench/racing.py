@@ -51,7 +51,7 @@ def race(
 
 def report(title: str, results: dict[str, Result], ours: list[str]) -> None:
     for name, result in results.items():
-        print(f"{name:14}{result.seconds:8.3f} s{result.megabytes:7} MB")
+        print(f"{name:18}{result.seconds:9.4f} s{result.megabytes:7} MB")
     peers = [name for name in results if name not in ours]
     best = min(peers, key=lambda name: results[name].seconds, default=None)
     for name in ours if best else []:

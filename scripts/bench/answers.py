@@ -1,0 +1,59 @@
+"""Checks what a contender wrote, against the known counts and the first contender's rows."""
+
+import json
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from shapes import Shape, truth
+
+UNCHECKED = {"gnu-sort", "gzip -dc"}
+DELTA_JOBS = {"pipeline", "diff", "both", "bounded", "split"}
+DIGEST = Path("digest")
+
+
+def ask(query: str) -> list[Any]:
+    """The first row of the result."""
+    printed = subprocess.check_output(["duckdb", "-json", "-c", query], text=True)
+    return list(json.loads(printed)[0].values())
+
+
+def rows_of(path: str) -> str:
+    options = "header=true, all_varchar=true, delim=',', quote='\"', hive_partitioning=false"
+    return f"read_csv('{path}', {options}, max_line_size=4000000)"
+
+
+def count_leads(*words: str) -> list[Any]:
+    counts = ", ".join(f"count(*) FILTER (#1 = '{word}')" for word in words)
+    return ask(f"SELECT {counts} FROM {rows_of('out.csv')}")
+
+
+def is_in_order(shape: Shape) -> bool:
+    keys = f"SELECT [{', '.join(shape.key)}] AS k FROM {rows_of('out.csv')}"
+    pairs = f"SELECT k, lag(k) OVER () AS before FROM ({keys})"
+    return ask(f"SELECT count(*) FROM ({pairs}) WHERE k <= before") == [0]
+
+
+def has_same_rows(path: str) -> bool:
+    digest = str(ask(f"SELECT count(*), sum(hash(*COLUMNS(*))) FROM {rows_of(path)}"))
+    if not DIGEST.exists():
+        DIGEST.write_text(digest)
+    return DIGEST.read_text() == digest
+
+
+def is_right(job: str, name: str, shape: Shape) -> bool:
+    insert, update, delete, unchanged = truth()
+    if name in UNCHECKED:
+        return True
+    if name == "qsv":
+        return count_leads("+", "-") == [insert + update, delete + update]
+    if job == "show":
+        return str(insert + update + unchanged) in Path("out.csv").read_text()
+    if job == "applysql":
+        staged = subprocess.check_output(["grep", "-c", "^I\t", "out.csv"])
+        return int(staged) == insert + update + unchanged
+    if job in DELTA_JOBS and count_leads("insert", "update", "delete") != [insert, update, delete]:
+        return False
+    if job == "sort" and not is_in_order(shape):
+        return False
+    return has_same_rows("parts/**/*.csv" if job == "partition" else "out.csv")
