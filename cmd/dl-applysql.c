@@ -82,7 +82,6 @@ int main(int argc, char **argv)
         {scope_options, &load_options},
         {history_options, &load_options},
         {rule_options, &options},
-        {map_options, &options},
         {output_options, &options},
         {stats_options, &options},
         {expect_options, &options},

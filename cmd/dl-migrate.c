@@ -106,8 +106,7 @@ int main(int argc, char **argv)
         {date_options, &options},
         {output_options, &options},
         {stats_options, &options},
-        {memory_options, &options},
-        {thread_options, &options},
+        {resource_options, &options},
         {layout_options, &options.source},
         {0},
     };

@@ -35,9 +35,8 @@ int main(int argc, char **argv)
     struct own own = {0};
     struct cli_group groups[] = {
         {key_options, &options},           {own_options, &own},
-        {rule_options, &options},          {map_options, &options},
-        {stats_options, &options},         {memory_options, &options},
-        {thread_options, &options},        {expect_options, &options},
+        {rule_options, &options},          {stats_options, &options},
+        {resource_options, &options},      {expect_options, &options},
         {layout_options, &options.source}, {0},
     };
     char **operands = cli_parse(&command, groups, argc, argv);

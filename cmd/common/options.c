@@ -50,6 +50,8 @@ const struct cli_option rule_options[] = {
     SHARED("as", 0, "COL:RULE,...", set_rules, rules.as,
            "num, bool, time, uuid, hex, ci, trim, pad, desc"),
     DATE_FORMAT,
+    SHARED("map", 0, "SRC=DEST,...", set_renames, source.renames,
+           "give columns the target's names"),
     {0},
 };
 
@@ -57,12 +59,6 @@ const struct cli_option date_options[] = {DATE_FORMAT, {0}};
 
 const struct cli_option exit_code_options[] = {
     SHARED("exit-code", 0, NULL, set_flag, exit_code, "exit with 3 if there is a difference"),
-    {0},
-};
-
-const struct cli_option map_options[] = {
-    SHARED("map", 0, "SRC=DEST,...", set_renames, source.renames,
-           "give columns the target's names"),
     {0},
 };
 
@@ -108,14 +104,10 @@ const struct cli_option table_output_options[] = {
     {0},
 };
 
-const struct cli_option memory_options[] = {
+const struct cli_option resource_options[] = {
     SHARED("memory", 'S', "SIZE", set_memory, resources.memory_bytes,
            "spill to disk past this, as in 256M"),
     SHARED("temp-dir", 'T', "DIR", set_text, resources.temp_dir, "where to spill"),
-    {0},
-};
-
-const struct cli_option thread_options[] = {
     SHARED("threads", 'j', "N", set_positive, resources.threads, "default: the CPUs available"),
     {0},
 };

@@ -27,9 +27,8 @@ struct options {
 
 /* These go with a struct options. */
 extern const struct cli_option key_options[], rule_options[], date_options[], exit_code_options[],
-    map_options[], duplicate_options[], join_type_options[], affix_options[], compare_options[],
-    partial_options[], table_output_options[], memory_options[], thread_options[], output_options[],
-    stats_options[], expect_options[];
+    duplicate_options[], join_type_options[], affix_options[], compare_options[], partial_options[],
+    table_output_options[], resource_options[], output_options[], stats_options[], expect_options[];
 /* These go with a struct layout. */
 extern const struct cli_option layout_options[];
 

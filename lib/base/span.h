@@ -14,8 +14,7 @@
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
 
-/* The tests also build with blocks and memory this many times smaller, so that small inputs spill.
- */
+/* The tests also build with blocks and memory this many times smaller, so small inputs spill. */
 #ifndef DL_SHRINK
 #define DL_SHRINK 1
 #endif

@@ -36,8 +36,7 @@ size_t text_width(struct span text)
 
 void text_add_folded(struct buf *out, struct span text)
 {
-    /* ASCII is folded here because keys are folded once per row, and the call costs 40 times more.
-     */
+    /* ASCII is folded here because this runs per row, and the call costs 40 times more. */
     char *to = buf_room(out, text.size * 3), seen = 0;
     for (size_t i = 0; i < text.size; i++) {
         char byte = text.data[i];

@@ -55,12 +55,10 @@ static inline uint64_t block_line(const struct block *block, size_t row)
 const struct slice *block_columns(struct block *block, const size_t *columns, size_t count);
 
 /* Waits until every earlier block is done with. From then until the work on this block returns, no
- * other thread is past this point, so shared state and outputs are safe to touch, in input order.
- */
+ * other thread is past this point, so shared state is safe to touch, in input order. */
 void block_take_turn(const struct block *block);
 
-/* Fails in turn, so that the error reported is the input's first, however many threads there are.
- */
+/* Fails in turn, so that the error reported is the input's first, on any number of threads. */
 noreturn void block_fail(const struct block *block, size_t row, const char *text, ...)
     PRINTF_LIKE(3, 4);
 

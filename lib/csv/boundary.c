@@ -2,8 +2,7 @@
  *
  *   ..."" ...   an even run of quotes changes nothing, wherever it stands
  *   ...,"...    an odd run after a separator opens a field or closes one: it flips the state
- *   ...x"...    an odd run after anything else closes a field or is an inch mark: outside, either
- * way
+ *   ...x"...    an odd run after anything else closes a field or is an inch mark: outside
  *
  * So the state at any byte is the parity of the flips since the last run of the third kind, which
  * is seldom more than a field away. */

@@ -163,8 +163,7 @@ static ALWAYS_INLINE uint32_t *list_bits(uint32_t *out, uint64_t bits, uint32_t 
     return end;
 }
 
-/* The first word from `word` on that may have a separator: long fields are passed over in strides.
- */
+/* The first word from `word` on that may have a separator: long fields go by in strides. */
 static ALWAYS_INLINE size_t skip_plain(const struct scan *scan, size_t word, size_t words)
 {
     for (; word + STRIDE <= words; word += STRIDE) {

@@ -5,8 +5,8 @@
     "N'\"', N'\"\"') + N'\"', N'')"
 #define STYLED(style) "COALESCE(CONVERT(nvarchar(60), {0}, " style "), N'')"
 
-/* sqlcmd prints NULL and 'NULL' alike, so the server builds each line. The styles keep every digit.
- */
+/* sqlcmd prints NULL and 'NULL' alike, so the server builds each line. The styles keep every
+ * digit. */
 static const char *field(const struct type *type)
 {
     switch (type->kind) {

@@ -20,7 +20,7 @@ struct reading {
     const char *describe;
     bool describes_with_tabs;
 
-    /* A query of CATALOG_COLUMNS; see catalog.c. It is given two tests, to be put after a name:
+    /* A query of the columns that catalog.c lists. It is given two tests, to be put after a name:
      * {0} for a table's name in lower case, and {1} for its schema. */
     const char *catalog;
 };

@@ -71,8 +71,7 @@ static struct join prepare_join(struct sync *sync, const struct sync_rules *rule
     struct join join = {side_new(source, &rules->matching, sync->duplicates),
                         side_new(target, &rules->matching, sync->duplicates), sync->join_type,
                         .resources = sync->resources};
-    /* What the catalog's types refuse is found in staging, and only in rows that are to be written.
-     */
+    /* What the catalog's types refuse is found in staging, and only in the rows written. */
     join.source.typed = key_of_typed_columns(&rules->loading, &source->columns);
     join.target.typed.count = 0;
     sync->split.with_lines = true;

@@ -1,4 +1,4 @@
-/* Export, compare and stage, for one table: the piece that dl-sync and dl-migrate are made of. */
+/* Export, compare and stage, for one table: a whole load, or one step of a plan. */
 #ifndef DL_SYNC_H
 #define DL_SYNC_H
 

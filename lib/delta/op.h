@@ -6,8 +6,7 @@
 
 #define DELTA_OP "_op"
 #define DELTA_CHANGED "_changed"
-/* An empty column, which a table has if rows were rejected from it. What it lacks is not deleted.
- */
+/* An empty column that marks a table from which rows were rejected, so none is a delete. */
 #define PARTIAL_MARK "_partial"
 
 enum op { OP_UNCHANGED, OP_INSERT, OP_UPDATE, OP_DELETE, OP_UPSERT, OP_COUNT };

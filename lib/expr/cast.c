@@ -87,12 +87,13 @@ static struct span spelled(const struct casting *it)
 static iconv_t open_code_page(int number)
 {
     char name[16];
+    int iso_part = number > 28590 && number <= 28605 ? number - 28590 : 0;
     snprintf(name, sizeof name,
-             number == 65001       ? "UTF-8"
-             : number == 20127     ? "ASCII"
-             : number / 100 == 285 ? "ISO-8859-%d"
-                                   : "CP%d",
-             number / 100 == 285 ? number % 10 : number);
+             number == 65001   ? "UTF-8"
+             : number == 20127 ? "ASCII"
+             : iso_part        ? "ISO-8859-%d"
+                               : "CP%d",
+             iso_part ? iso_part : number);
     return iconv_open(name, "UTF-8");
 }
 

@@ -126,8 +126,7 @@ static struct data_type unify(const struct checker *checker, struct node *node, 
     return richer;
 }
 
-/* A variable has the type that its value would have as a literal; 007 is not a literal's spelling.
- */
+/* A variable has the type that its value would have as a literal, but 007 is text. */
 static enum dt type_of_variable(struct span text)
 {
     struct exact number;

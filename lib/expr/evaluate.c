@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "expr/function.h"
 
+static const char arithmetic_signs[] = "+-*/";
+
 static struct span under_rules(struct span text, unsigned rules, struct buf *scratch)
 {
     if (rules & (RULE_TRIM | RULE_PAD))
@@ -121,7 +123,8 @@ static bool compute(const struct node *node, struct value *a, const struct value
     if (node->kind >= NODE_DIVIDE && (family == FAMILY_FLOAT ? b->real == 0 : !b->exact.digits))
         return evaluator_fail(evaluator, "division by zero");
     if (family == FAMILY_DECIMAL)
-        return exact_compute("+-*/"[node->kind - NODE_ADD], a -> exact, b -> exact, &a -> exact) ||
+        return exact_compute(arithmetic_signs[node->kind - NODE_ADD], a->exact, b->exact,
+                             &a->exact) ||
                evaluator_fail(evaluator, "the result has more than %d digits", EXACT_DIGITS);
     if (family == FAMILY_INTEGER)
         a->exact.digits = integer_result(node->kind, a->exact.digits, b->exact.digits);

@@ -1,5 +1,4 @@
-/* Adds, replaces and selects columns, and filters rows. Every expression sees the row as it came.
- */
+/* Adds, replaces and selects columns, and filters rows. Expressions see the row as it came. */
 #ifndef DL_DERIVE_H
 #define DL_DERIVE_H
 

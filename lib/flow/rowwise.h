@@ -1,5 +1,5 @@
-/* What dl-derive and dl-split --when share: expressions over each row, on several threads, with a
- * place for the rows that fail. */
+/* What deriving and splitting by condition share: expressions over each row, on several threads,
+ * with a place for the rows that fail. */
 #ifndef DL_ROWWISE_H
 #define DL_ROWWISE_H
 

@@ -12,8 +12,8 @@
 #define DECODE_INVALID '\xff'
 
 /* Undoes gzip, drops a byte-order mark and converts from `encoding` (NULL for UTF-8; a mark
- * overrides it). Returns `bytes` itself if there is nothing to convert. Fails if the input is empty
- * or is plainly not text. */
+ * overrides it). Returns `bytes` itself if there is nothing to convert. Fails if the input is
+ * plainly not text. */
 struct stream *decode_text(struct stream *bytes, const char *name, const char *encoding);
 
 /* Replaces separators of any length by the two stand-in bytes. Either may be NULL. */

@@ -4,8 +4,8 @@
  * A lent page must not change until nothing refers to it, and two rules see to that:
  *
  * - Pages go only to a reader that has promised to copy them with read(2). One that splices them
- *   onward, as pv does, would still refer to them after they left the pipe. The promise is a lock
- * on the pipe, so it ends with the process that made it.
+ *   onward, as pv does, would still refer to them after they left the pipe. The promise is a
+ *   lock on the pipe, so it ends with the process that made it.
  * - A page is used again only when the pipe's own count of unread bytes shows that it has left. */
 #ifndef DL_LEND_H
 #define DL_LEND_H

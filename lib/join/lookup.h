@@ -1,4 +1,4 @@
-/* What dl-lookup writes: the joined stream or a table with added columns, and the source's rows
+/* What a lookup writes: the joined stream or a table with added columns, and the source's rows
  * by whether they matched. */
 #ifndef DL_LOOKUP_H
 #define DL_LOOKUP_H

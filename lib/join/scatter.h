@@ -1,5 +1,4 @@
-/* Deals a table's rows into files by key, so that equal keys land in the same one on every machine.
- */
+/* Deals a table's rows into files by key, so that equal keys land in the same one anywhere. */
 #ifndef DL_SCATTER_H
 #define DL_SCATTER_H
 

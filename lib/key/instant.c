@@ -198,8 +198,7 @@ union day {
 
 struct tm instant_clock(const struct instant *instant)
 {
-    /* gmtime_r takes a lock that all threads share, so the days that it has given are remembered.
-     */
+    /* gmtime_r takes a lock that all threads share, so its answers are remembered. */
     static _Atomic uint64_t days[1 << 14];
     int64_t seconds = instant->seconds + instant->offset_seconds;
     int of_day = (int)((seconds % DAY_SECONDS + DAY_SECONDS) % DAY_SECONDS);

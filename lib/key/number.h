@@ -26,8 +26,8 @@ bool number_parse(struct span text, struct number *number);
 /* Appends bytes that sort as the numbers do. */
 void number_encode(struct buf *out, const struct number *number);
 
-/* Appends a finite number in plain digits, rounded half away from zero to at most `scale` places.
- */
+/* Appends a finite number in plain digits, rounded half away from zero to at most `scale`
+ * places. */
 void number_add_plain(struct buf *out, const struct number *number, int64_t scale);
 
 /* How many digits the value needs after the point. */

@@ -1,6 +1,5 @@
 /* Items fill an arena from the front, and their entries from the back. When the two would meet,
- * with room for the radix sort's scratch between them, the items are sorted and spilled as a run.
- */
+ * with room for the radix sort's scratch between them, the items are sorted and spilled. */
 #include "sort/sorter.h"
 
 #include "base/arena.h"

@@ -47,7 +47,7 @@ static void add_report(struct script *script, enum load_report report)
             ? STRINGS("'dry run: would '", "what", "' '", total)
             : STRINGS(format("'%s'", REPORT_MARK), FILL(dialect->as_text, "part"), "' '", "what",
                       "' '", total);
-    const char *line = FILL(dialect->concatenation, join_strings(parts, dialect->concatenator));
+    const char *line = concatenate(dialect, parts);
     script_add(script,
                FILL(dialect->report,
                     format("SELECT %s AS report FROM %s\n  WHERE what IN ('insert', 'update', "

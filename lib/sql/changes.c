@@ -38,15 +38,8 @@ static const char *exists(const struct load *load, const char *condition)
 
 static void restage(const struct load *load, const char *assignments, const char *condition)
 {
-    struct strings unchanged = {0};
-    for (const struct load_column *each = load->columns; each < load->columns + load->column_count;
-         each++) {
-        APPEND(&unchanged, FILL("{0} = {0}", each->staged));
-        if (each->staged_old)
-            APPEND(&unchanged, FILL("{0} = {0}", each->staged_old));
-    }
     script_add(load->script, FILL(load->dialect->update_stage, load->stage, assignments, condition,
-                                  join_strings(&unchanged, ", ")));
+                                  stage_column_list(load, "{1} = {1}")));
 }
 
 void changes_resolve(const struct load *load)

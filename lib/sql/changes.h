@@ -6,8 +6,7 @@
 
 /* Settles, under the lock, which upserts are inserts and which inserts are revivals. */
 void changes_resolve(const struct load *load);
-/* After the checks: settles which updates are new versions, and notes how many rows should change.
- */
+/* After the checks: settles which updates are new versions, and counts the rows to change. */
 void changes_plan(const struct load *load);
 
 enum { CHANGES_DELETES = 1, CHANGES_LOADS = 2 };

@@ -37,8 +37,7 @@ struct dialect {
     const char *end_batch;             /* between INSERTs, now and then */
     bool copies;                       /* rows go in COPY's text format, not in INSERTs */
     /* Loads a file in that format, where the client may. {0}: table, {1}: columns, {2}: the file as
-     * a literal. It leaves any complaint in dl_refusal. The probe fails where the client may not.
-     */
+     * a literal. It leaves any complaint in dl_refusal. Elsewhere the probe fails. */
     const char *load_file, *load_file_probe;
     size_t values_per_insert;  /* 0 for no limit */
     const char *binary;        /* {0}: hex digits */

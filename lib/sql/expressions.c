@@ -40,6 +40,18 @@ const char *about_column(const char *template, const struct load *load,
                               column->staged));
 }
 
+const char *stage_column_list(const struct load *load, const char *template)
+{
+    struct strings list = {0};
+    for (const struct load_column *each = load->columns; each < load->columns + load->column_count;
+         each++) {
+        APPEND(&list, FILL(template, each->quoted, each->staged));
+        if (each->staged_old)
+            APPEND(&list, FILL(template, each->quoted, each->staged_old));
+    }
+    return join_strings(&list, ", ");
+}
+
 const char *key_expression(const struct load_column *column, const char *value)
 {
     if (column->rule_flags & RULE_TYPES)
@@ -97,7 +109,7 @@ const char *any_differs(const struct load *load, column_test *test, bool from_ol
     return terms.count ? any_of(terms.items, terms.count) : "";
 }
 
-static const char *concatenate(const struct dialect *dialect, const struct strings *parts)
+const char *concatenate(const struct dialect *dialect, const struct strings *parts)
 {
     return FILL(dialect->concatenation, join_strings(parts, dialect->concatenator));
 }

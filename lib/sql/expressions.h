@@ -13,6 +13,8 @@ column_test is_historic; /* a change to it opens a new version */
 /* The template filled for each column that passes (all, for NULL), with commas between. {0} is the
  * column in the target, {1} in the stage, and {2} its name as a literal. */
 const char *column_list(const struct load *load, const char *template, column_test *test);
+/* Likewise for every column of the stage, those for old values too. */
+const char *stage_column_list(const struct load *load, const char *template);
 const char *about_column(const char *template, const struct load *load,
                          const struct load_column *column);
 
@@ -26,6 +28,7 @@ const char *staged_as(const char *ops);
 /* Some column differs between x and s, or s's old value. "" if no column passes. */
 const char *any_differs(const struct load *load, column_test *test, bool from_old);
 
+const char *concatenate(const struct dialect *dialect, const struct strings *parts);
 /* Text for a message. {0} and on are expressions; the rest is literal. */
 const char *message(const struct load *load, const char *template, const struct strings *values);
 /* As in: id = 7 (line 3 of "new.csv"), for a group of staged rows. */

@@ -26,8 +26,7 @@ const struct dialect dialect_mysql = {
         "SET SESSION TRANSACTION ISOLATION LEVEL SERIALIZABLE;\n"
         "SET autocommit = 0;\n"
         "START TRANSACTION;\n",
-    /* SIGNAL cannot be conditional here, so the reason is printed, and then fails to be a number.
-     */
+    /* SIGNAL cannot be conditional here, so the reason is printed, then fails as a number. */
     .refuse =
         "SELECT message AS refused FROM dl_refusal ORDER BY step LIMIT 1;\n"
         "INSERT INTO dl_verdict SELECT message FROM dl_refusal ORDER BY step LIMIT 1;\n",

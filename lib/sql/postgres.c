@@ -24,8 +24,7 @@ const struct dialect dialect_postgres = {
         "SET LOCAL extra_float_digits = 3;\n"
         "SET LOCAL jit = off;\n"
         "SET LOCAL work_mem = '64MB';\n"
-        /* Else a delta of a few percent is joined by reading the whole table, once per statement.
-         */
+        /* Else a delta of a few percent is joined by reading the whole table each time. */
         "SET LOCAL random_page_cost = 1;\n"
         "SET LOCAL enable_mergejoin = off;\n"
         "CREATE TEMP TABLE dl_open (n int UNIQUE DEFERRABLE INITIALLY DEFERRED) ON COMMIT DROP;\n"

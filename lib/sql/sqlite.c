@@ -67,8 +67,7 @@ const struct dialect dialect_sqlite = {
     .row_identity = "x._rowid_",
     .assigned = "{0}",
     .update_stage = "UPDATE {0} AS s SET {1}\n  WHERE {2};\n",
-    /* OR FAIL does the same without a journal for each statement; the whole load is undone anyway.
-     */
+    /* OR FAIL does the same with no journal per statement; the whole load is undone anyway. */
     .insert = "INSERT OR FAIL INTO {0} ({1})",
     .row_count = "changes()",
 

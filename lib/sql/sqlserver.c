@@ -42,8 +42,7 @@ const struct dialect dialect_sqlserver = {
     .failure = FAILURE,
     .interruption = "\n" FAILURE,
 
-    /* The outer join makes every column nullable and drops IDENTITY; SELECT INTO keeps collations.
-     */
+    /* The outer join makes columns nullable and drops IDENTITY; SELECT INTO keeps collations. */
     .create_stage = DROP("{0}") NEXT_BATCH
     "SELECT TOP (0) 'x' AS dl_op, CAST(NULL AS bigint) AS dl_line, {1}\n"
     "  INTO {0} FROM (SELECT 1 AS one) dl_one LEFT JOIN {2} x ON 1 = 0;\n" NEXT_BATCH

@@ -13,16 +13,8 @@ enum { ROWS_PER_INSERT = 500, INSERTS_PER_BATCH = 10 };
 
 static void create_stage(struct load *load)
 {
-    const struct dialect *dialect = load->dialect;
-    struct strings list = {0};
-    for (size_t i = 0; i < load->column_count; i++) {
-        const struct load_column *column = &load->columns[i];
-        APPEND(&list, format("x.%s AS %s", column->quoted, column->staged));
-        if (column->staged_old)
-            APPEND(&list, format("x.%s AS %s", column->quoted, column->staged_old));
-    }
-    script_add(load->script,
-               FILL(dialect->create_stage, load->stage, join_strings(&list, ", "), load->target));
+    script_add(load->script, FILL(load->dialect->create_stage, load->stage,
+                                  stage_column_list(load, "x.{0} AS {1}"), load->target));
 }
 
 /* A file's fields are text, which binary and BIT columns would take as their bytes. */

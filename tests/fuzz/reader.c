@@ -1,5 +1,4 @@
-/* The whole reader, from bytes to values under every rule and type: it may refuse, but not crash.
- */
+/* The whole reader, from bytes to values under every rule and type: it may refuse, not crash. */
 #include "csv/reader.h"
 #include "key/rule.h"
 #include "sql/fit.h"

@@ -1,5 +1,4 @@
-/* Turns the library's failures into a jump back to the fuzzer; the Makefile has the linker do it.
- */
+/* Turns the library's failures into a jump back to the fuzzer; the linker wraps them. */
 #include <setjmp.h>
 #include <stdnoreturn.h>
 
