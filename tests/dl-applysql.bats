@@ -318,3 +318,22 @@ load databases
     sed 's/^insert/update/; s/,1000$/,5/' d.csv | apply -k c1
     sql 'SELECT c1000 FROM t' | is 5
 }
+
+@test "a byte that needs escaping is found at any place in a value" {
+    only_on postgres mariadb mysql
+    sql "CREATE TABLE t (id int PRIMARY KEY, v $TEXT, w $TEXT)"
+    awk 'BEGIN { print "id,v,w"; split("\\,\t,\n,\r", special, ",")
+        for (i = 0; i < 160; i++) printf "%d,%0*d,\"%0*d%s\"\n", i, i / 4, 0, i / 4, 0, special[i % 4 + 1] }' >p.csv
+    dl-sync -t t p.csv "$DB"
+    dl-export "$DB" -t t | dl-diff -k id --exit-code p.csv -
+}
+
+@test "no check compares every staged row with every row of the table" {
+    only_on postgres
+    sql 'CREATE TABLE t AS SELECT id FROM generate_series(1, 3000) id' 'CREATE INDEX ON t (id)' 'ANALYZE t'
+    { echo id && seq 5001 8000; } >p.csv
+    PGOPTIONS='-c session_preload_libraries=auto_explain -c auto_explain.log_min_duration=0
+        -c auto_explain.log_analyze=on -c auto_explain.log_level=notice' apply -k id --op insert p.csv 2>plans
+    grep -q 'actual time' plans
+    run ! grep -E 'Removed by Join Filter: [0-9]{5}' plans
+}

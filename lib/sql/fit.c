@@ -116,8 +116,10 @@ static enum fit fit_bool(const struct fitting *it)
 {
     struct number number;
     int truth = rule_read_bool(span_trim(*it->value));
-    if (truth >= 0)
-        *it->value = span_of(truth ? "1" : "0");
+    if (truth >= 0) {
+        buf_add_byte(it->out, truth ? '1' : '0');
+        *it->value = buf_span(it->out);
+    }
     return truth >= 0 || (it->type->traits & TYPE_LOOSE && number_parse(*it->value, &number) &&
                           !number_scale(&number))
                ? FIT_OK

@@ -107,10 +107,28 @@ static void add_between(struct buf *out, const char *before, struct span value, 
 static const escapes doubled = {['\''] = "''"};
 static const escapes backslashed = {['\''] = "''", ['\\'] = "\\\\", ['\n'] = "\\n", ['\r'] = "\\r"};
 
+static bool has_backslash_or_control(struct span padded)
+{
+    typedef uint8_t sixteen __attribute__((vector_size(16)));
+    for (size_t at = 0; at < padded.size; at += sizeof(sixteen)) {
+        sixteen bytes;
+        memcpy(&bytes, padded.data + at, sizeof bytes);
+        sixteen found = (sixteen)((bytes <= '\r') | (bytes == '\\'));
+        static const char none[sizeof found];
+        size_t first = mismatch_padded((const char *)&found, none, sizeof found);
+        if (first < sizeof found)
+            return at + first < padded.size;
+    }
+    return false;
+}
+
 void quote_add_for_copy(struct buf *out, struct span value)
 {
     static const escapes table = {['\t'] = "\\t", ['\\'] = "\\\\", ['\n'] = "\\n", ['\r'] = "\\r"};
-    add_escaped(out, value, table);
+    if (has_backslash_or_control(value))
+        add_escaped(out, value, table);
+    else
+        buf_add_padded(out, value);
 }
 
 /* SQLite has no escapes, sqlite3 drops the CR of a CRLF, and a chain of || is limited in length. */

@@ -22,6 +22,7 @@ char *quote_table(const struct dialect *dialect, struct table_name table);
 /* Values must be UTF-8, and have no NUL. */
 void quote_add_literal(struct buf *out, const struct dialect *dialect, struct span value);
 char *quote_literal(const struct dialect *dialect, const char *value);
+/* The value must be padded. */
 void quote_add_for_copy(struct buf *out, struct span value);
 
 /* Fills one of the dialect's templates about a table; `more` are {4} and on. */

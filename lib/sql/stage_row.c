@@ -56,7 +56,10 @@ static void add_value(const struct load *load, const struct staged_row *row,
     }
     struct span value = field_value(field, &staging->unquoted), fitted = value;
     const struct fit_settings *settings = &load->settings->fit;
-    enum fit fit = fit_value(&fitted, &column->type, load->dialect, settings, &staging->fitted);
+    enum fit fit =
+        column->type.kind == TYPE_UNKNOWN
+            ? FIT_OK
+            : fit_value(&fitted, &column->type, load->dialect, settings, &staging->fitted);
     if (fit && is_written)
         refuse_row(load, row, fit_explain(fit, field, &column->type, column->name, settings));
     add_spelled(load, column, fit ? value : fitted, fit ? TYPE_TEXT : column->type.kind);
