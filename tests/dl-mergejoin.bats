@@ -44,3 +44,10 @@ prepare() {
     csv new.csv id,_match 1,x
     fails 1 ambiguous dl-mergejoin -k id new.csv old.csv
 }
+
+@test "long rows among short ones are joined as dl-lookup joins them" {
+    for side in new old; do
+        { echo id,text && printf "%d,$side%0*d\n" 1 1 0 2 300000 0 3 200000 0 4 1 0 5 300000 0; } >$side.csv
+    done
+    dl-mergejoin -k id new.csv old.csv | cmp <(dl-lookup -k id new.csv old.csv) -
+}

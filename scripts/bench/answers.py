@@ -5,11 +5,10 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from shapes import Shape, truth
+from shapes import Shape
 
 UNCHECKED = {"gnu-sort", "gzip -dc"}
 DELTA_JOBS = {"pipeline", "diff", "both", "bounded", "split"}
-DIGEST = Path("digest")
 
 
 def ask(query: str) -> list[Any]:
@@ -34,15 +33,15 @@ def is_in_order(shape: Shape) -> bool:
     return ask(f"SELECT count(*) FROM ({pairs}) WHERE k <= before") == [0]
 
 
-def has_same_rows(path: str) -> bool:
+def has_same_rows(path: str, first: Path) -> bool:
     digest = str(ask(f"SELECT count(*), sum(hash(*COLUMNS(*))) FROM {rows_of(path)}"))
-    if not DIGEST.exists():
-        DIGEST.write_text(digest)
-    return DIGEST.read_text() == digest
+    if not first.exists():
+        first.write_text(digest)
+    return first.read_text() == digest
 
 
-def is_right(job: str, name: str, shape: Shape) -> bool:
-    insert, update, delete, unchanged = truth()
+def is_right(job: str, name: str, shape: Shape, counts: list[int], digest: Path) -> bool:
+    insert, update, delete, unchanged = counts
     if name in UNCHECKED:
         return True
     if name == "qsv":
@@ -56,4 +55,4 @@ def is_right(job: str, name: str, shape: Shape) -> bool:
         return False
     if job == "sort" and not is_in_order(shape):
         return False
-    return has_same_rows("parts/**/*.csv" if job == "partition" else "out.csv")
+    return has_same_rows("parts/**/*.csv" if job == "partition" else "out.csv", digest)

@@ -29,12 +29,11 @@ Commands = dict[str, str]
 @dataclass
 class Setting:
     shape: Shape
-    piped: bool
-    inputs: set[str] = field(default_factory=set)  # the files that our command reads
+    inputs: set[str] = field(default_factory=set)  # the files that the job reads
 
     def path(self, name: str) -> str:
         self.inputs.add(f"{name}.csv")
-        return f"<(cat {name}.csv)" if self.piped else f"{name}.csv"
+        return f"{name}.csv"
 
     @property
     def key(self) -> str:
@@ -59,7 +58,6 @@ class Setting:
 
 
 def duckdb(query: str, setup: str = "", to: str = "'out.csv'") -> str:
-    """DuckDB always reads files, which is its faster way."""
     ordered = "ORDER BY" in query
     script = f"{setup} SET preserve_insertion_order={ordered}; COPY ({query}) TO {to}"
     return f"duckdb -c {shlex.quote(script)}"
