@@ -165,10 +165,7 @@ int main(int argc, char **argv)
     sync.may_load_directly = !sync.database->path || is_missing || sync.source->input->is_file;
 
     struct client *client = saved ? NULL : client_start(sync.database);
-    if (client)
-        sync_explain_errors(client, &sync);
-    struct script *script =
-        client ? script_new(dialect, client->script) : script_open(dialect, saved);
+    struct script *script = client ? sync_script_for(client, &sync) : script_open(dialect, saved);
     sync_stage(&sync, script, client, 0);
     sync_apply(&sync, 1, script, client, !load.dry_run);
     report(&sync, load.dry_run ? " (dry run)" : saved ? " (in the script)" : "", counts);

@@ -23,6 +23,9 @@
  * no scalar tail. */
 enum { PADDING = 128 };
 
+/* A vector on every CPU. */
+typedef uint8_t sixteen __attribute__((vector_size(16)));
+
 struct span {
     const char *data;
     size_t size;

@@ -6,16 +6,15 @@
  * their bytes. */
 #define FIRST_WINDOW (1 * KIB)
 
-typedef char sixteen __attribute__((vector_size(16)));
-
 static void add_with_commas(struct buf *out, struct span text, const struct syntax *syntax)
 {
-    char *to = buf_room(out, text.size), delimiter = syntax->delimiter, end = syntax->terminator;
+    char *to = buf_room(out, text.size);
+    uint8_t delimiter = (uint8_t)syntax->delimiter, end = (uint8_t)syntax->terminator;
     for (size_t i = 0; i < text.size; i += sizeof(sixteen)) {
         sixteen bytes;
         memcpy(&bytes, text.data + i, sizeof bytes);
-        bytes ^= ((sixteen)(bytes == delimiter) & (char)(delimiter ^ ',')) |
-                 ((sixteen)(bytes == end) & (char)(end ^ '\n'));
+        bytes ^= ((sixteen)(bytes == delimiter) & (uint8_t)(delimiter ^ ',')) |
+                 ((sixteen)(bytes == end) & (uint8_t)(end ^ '\n'));
         memcpy(to + i, &bytes, sizeof bytes);
     }
     out->size += text.size;

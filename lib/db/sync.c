@@ -149,10 +149,11 @@ static const char *name_source_line(void *context, const char *complaint)
     return found ? format("that row is on line %" PRIu64 " of %s", found, load->origin) : NULL;
 }
 
-void sync_explain_errors(struct client *client, struct sync *syncs)
+struct script *sync_script_for(struct client *client, struct sync *syncs)
 {
     client->explain = name_source_line;
     client->context = syncs;
+    return script_new(client->database->dialect, client->script);
 }
 
 static void read_report(struct sync *syncs, size_t count, const char *printed)

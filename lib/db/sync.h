@@ -39,8 +39,8 @@ void sync_stage(struct sync *sync, struct script *script, const struct client *c
  * without, `changed` is what was staged. */
 void sync_apply(struct sync *syncs, size_t count, struct script *script, struct client *client,
                 bool commit);
-/* Lets the client's errors name the source's lines. */
-void sync_explain_errors(struct client *client, struct sync *syncs);
+/* The script that a client runs. Its errors will name the source's lines. */
+struct script *sync_script_for(struct client *client, struct sync *syncs);
 
 /* Rows that matched and were not changed; and changes that were left out. */
 uint64_t sync_unchanged(const struct sync *sync);

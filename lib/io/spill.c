@@ -63,18 +63,24 @@ static bool cache_is_full(void)
     return all_cached_bytes > limit;
 }
 
-struct extent spill_write(struct spill *spill, struct span data)
+static bool write_cached(struct spill *spill, struct span data)
 {
-    if (spill->may_bypass_cache && !spill->direct && spill->size >= LEAST_CACHED && cache_is_full())
-        spill->may_bypass_cache = (spill->direct = direct_open(create(spill)));
     if (spill->fd < 0)
         spill->fd = create(spill);
-    if (!(spill->direct ? direct_append(spill->direct, data) : fd_write_all(spill->fd, data)))
-        fail_spill(spill, "write");
-    if (!spill->direct) {
-        spill->cached_size += data.size;
-        all_cached_bytes += data.size;
+    spill->cached_size += data.size;
+    all_cached_bytes += data.size;
+    return fd_write_all(spill->fd, data);
+}
+
+struct extent spill_write(struct spill *spill, struct span data)
+{
+    if (spill->may_bypass_cache && !spill->direct && spill->size >= LEAST_CACHED &&
+        cache_is_full()) {
+        spill->direct = direct_open(create(spill));
+        spill->may_bypass_cache = spill->direct != NULL; /* a refusal is final */
     }
+    if (!(spill->direct ? direct_append(spill->direct, data) : write_cached(spill, data)))
+        fail_spill(spill, "write");
     progress_expect(data.size);
     spill->size += data.size;
     return (struct extent){spill->size - data.size, data.size};

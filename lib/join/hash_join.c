@@ -45,7 +45,8 @@ static size_t wide_buffer_bytes(const struct workspace *space)
     return space->held_bytes / 3;
 }
 
-/* Few partitions make for large chunks, but too few for another pass over the disk. */
+/* `wanted` would each fit the CPU's cache, as far as chunks stay large. `needed` would each fit in
+ * memory, which is worth smaller chunks, since it saves a pass over the disk. */
 static size_t count_partitions(const struct join *join, const struct workspace *space)
 {
     size_t most = partitions_most(space->buffer_bytes), bytes = join->target.known_bytes;

@@ -48,7 +48,6 @@ bool rule_spell_uuid(struct buf *out, struct span text);
  * bytes past the end that it returns. */
 static inline char *rule_put_text(char *to, struct span text, bool is_null)
 {
-    typedef uint8_t sixteen __attribute__((vector_size(16)));
     size_t done = 0;
     do {
         sixteen bytes;

@@ -118,12 +118,9 @@ void migrate_target(const struct migration *migration, size_t index,
         refuse_cascades(target->database, syncs, plan->count);
 
     struct client *client = migration->script_folder ? NULL : client_start(target->database);
-    if (client)
-        sync_explain_errors(client, syncs);
-    const struct dialect *dialect = target->database->dialect;
-    struct script *script = client
-                                ? script_new(dialect, client->script)
-                                : script_open(dialect, output_open(script_path(migration, index)));
+    struct script *script =
+        client ? sync_script_for(client, syncs)
+               : script_open(target->database->dialect, output_open(script_path(migration, index)));
     for (size_t i = 0; i < plan->count; i++) {
         const struct strings *key = &plan->items[i].key;
         syncs[i].resources = resources;

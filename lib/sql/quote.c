@@ -109,7 +109,6 @@ static const escapes backslashed = {['\''] = "''", ['\\'] = "\\\\", ['\n'] = "\\
 
 static bool has_backslash_or_control(struct span padded)
 {
-    typedef uint8_t sixteen __attribute__((vector_size(16)));
     for (size_t at = 0; at < padded.size; at += sizeof(sixteen)) {
         sixteen bytes;
         memcpy(&bytes, padded.data + at, sizeof bytes);

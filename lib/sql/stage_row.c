@@ -56,6 +56,7 @@ static void add_value(const struct load *load, const struct staged_row *row,
     }
     struct span value = field_value(field, &staging->unquoted), fitted = value;
     const struct fit_settings *settings = &load->settings->fit;
+    /* The call alone is a large part of the time that an untyped value takes. */
     enum fit fit =
         column->type.kind == TYPE_UNKNOWN
             ? FIT_OK
