@@ -22,9 +22,11 @@ def rows_of(path: str) -> str:
     return f"read_csv('{path}', {options}, max_line_size=4000000)"
 
 
-def count_leads(*words: str) -> list[Any]:
-    counts = ", ".join(f"count(*) FILTER (#1 = '{word}')" for word in words)
-    return ask(f"SELECT {counts} FROM {rows_of('out.csv')}")
+def has_leads(wanted: dict[str, int]) -> bool:
+    """So many rows start with each word, and there are no others."""
+    counts = ", ".join(f"count(*) FILTER (#1 = '{word}')" for word in wanted)
+    found = ask(f"SELECT {counts}, count(*) FROM {rows_of('out.csv')}")
+    return found == [*wanted.values(), sum(wanted.values())]
 
 
 def is_in_order(shape: Shape) -> bool:
@@ -45,13 +47,13 @@ def is_right(job: str, name: str, shape: Shape, counts: list[int], digest: Path)
     if name in UNCHECKED:
         return True
     if name == "qsv":
-        return count_leads("+", "-") == [insert + update, delete + update]
+        return has_leads({"+": insert + update, "-": delete + update})
     if job == "show":
         return str(insert + update + unchanged) in Path("out.csv").read_text()
     if job == "applysql":
         staged = subprocess.check_output(["grep", "-c", "^I\t", "out.csv"])
         return int(staged) == insert + update + unchanged
-    if job in DELTA_JOBS and count_leads("insert", "update", "delete") != [insert, update, delete]:
+    if job in DELTA_JOBS and not has_leads({"insert": insert, "update": update, "delete": delete}):
         return False
     if job == "sort" and not is_in_order(shape):
         return False

@@ -96,9 +96,13 @@ def delta_peers(it: Setting) -> Commands:
     return peers
 
 
+def sort_and_join(it: Setting, source: str, target: str) -> str:
+    return f"dl-mergejoin {it.key} <(dl-sort {it.key} {source}) <(dl-sort {it.key} {target})"
+
+
 def pipeline(it: Setting) -> Commands:
-    sorts = " ".join(f"<(dl-sort {it.key} {it.path(side)})" for side in SIDES)
-    ours = f"dl-mergejoin {it.key} {sorts} | dl-split {it.key} {it.ignore} >out.csv"
+    joining = sort_and_join(it, it.path("source"), it.path("target"))
+    ours = f"{joining} | dl-split {it.key} {it.ignore} >out.csv"
     return {**delta_peers(it), "pipeline": ours}
 
 
@@ -145,8 +149,7 @@ def mergejoin(it: Setting) -> Commands:
 
 
 def split(it: Setting) -> Commands:
-    sorts = " ".join(f"<(dl-sort {it.key} {side}.csv)" for side in SIDES)
-    make_once("joined", f"dl-mergejoin {it.key} {sorts}")
+    make_once("joined", sort_and_join(it, "source.csv", "target.csv"))
     return {
         "duckdb": duckdb(delta_query(it, it.table("joined"), "", "Dest_")),
         "split": f"dl-split {it.key} {it.ignore} {it.path('joined')} >out.csv",
