@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "io/claim.h"
+#include "io/fd.h"
 #include "io/output.h"
 #include "io/stats.h"
 
@@ -26,6 +28,8 @@ struct use {
     const struct binding *binding;
     const char *value;
 };
+
+static struct strings arguments;
 
 static struct bindings bind_options(const struct cli_group *groups)
 {
@@ -108,6 +112,7 @@ static void apply(struct use use)
 char **cli_parse(const struct cli_command *command, const struct cli_group *groups, int argc,
                  char **argv)
 {
+    fd_reserve_standard();
     diag_start(command->name);
     struct bindings all = bind_options(groups);
     struct option *longs = NEW_ARRAY(struct option, all.count + 3);
@@ -135,6 +140,8 @@ char **cli_parse(const struct cli_command *command, const struct cli_group *grou
         struct use use = {find_binding(&all, code), optarg};
         if (!use.binding)
             fail_option(&all, code, argv[optind - 1]);
+        if (use.value)
+            APPEND(&arguments, use.value);
         if (use.binding->is_one_sided)
             APPEND(&one_sided, use);
         else
@@ -148,7 +155,17 @@ char **cli_parse(const struct cli_command *command, const struct cli_group *grou
         fail_usage("too %s arguments\nusage: %s %s",
                    operands > command->most_operands ? "many" : "few", command->name,
                    command->synopsis);
+    claim_descriptor(STDIN_FILENO, "standard input", CLAIM_INPUT);
+    for (char **operand = argv + optind; *operand; operand++) {
+        APPEND(&arguments, *operand);
+        claim_path(*operand, CLAIM_INPUT);
+    }
     return argv + optind;
+}
+
+const struct strings *cli_arguments(void)
+{
+    return &arguments;
 }
 
 void cli_finish_quietly(void)

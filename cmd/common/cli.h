@@ -30,6 +30,8 @@ struct cli_command {
  * Handles --help and --version, and exits on bad usage. */
 char **cli_parse(const struct cli_command *command, const struct cli_group *groups, int argc,
                  char **argv);
+/* Every operand, and every option's value. */
+const struct strings *cli_arguments(void);
 
 /* Declares the outputs whole, and reports the counts. */
 void cli_finish(void);

@@ -181,7 +181,7 @@ static void check_layout(const struct layout *layout)
 
 void options_settle(struct options *options)
 {
-    stats_open(options->stats_path);
+    stats_open(options->stats_path, cli_arguments());
     check_layout(&options->source);
     check_layout(&options->target);
     resources_settle(&options->resources);

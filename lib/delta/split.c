@@ -211,7 +211,7 @@ struct router *split_router(const struct columns *source, const struct columns *
         if ((router->outputs[op] = outputs->tables[op]))
             columns_add_header(&outputs->tables[op]->pending, &written);
     }
-    if ((router->outputs[DELTA] = outputs->delta))
+    if ((router->outputs[DELTA] = outputs->delta) && !settings->without_header)
         write_delta_header(outputs->delta, written, target, settings);
     router->only_counts_identical = splitter->same_positions && !outputs->tables[OP_UNCHANGED];
     return router;

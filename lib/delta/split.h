@@ -11,6 +11,7 @@ struct split_settings {
     struct strings ignore, drop, compare;
     bool with_old;
     bool with_lines;         /* the delta's second column is each row's line in the source */
+    bool without_header;     /* the delta has none, so any column name will do */
     bool target_is_narrowed; /* it may lack columns that are not compared */
     bool by_condition; /* the caller chooses each row's output and counts it; it may lack any */
 };

@@ -7,6 +7,7 @@
 #include "base/diag.h"
 #include "base/parallel.h"
 #include "base/progress.h"
+#include "io/claim.h"
 #include "io/fd.h"
 #include "io/lend.h"
 
@@ -76,12 +77,13 @@ struct input *input_open(const char *path)
             "TABLE)");
     if (fd < 0)
         fail_system("could not open %s", quoted(path));
+    claim_descriptor(fd, quoted(path), CLAIM_INPUT);
     return input_adopt(fd, quoted(path));
 }
 
 void input_close(struct input *input)
 {
-    close(input->fd);
+    fd_close(input->fd);
     buf_free(&input->stream.ahead);
 }
 

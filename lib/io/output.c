@@ -2,14 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <signal.h>
-#include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/diag.h"
 #include "base/progress.h"
+#include "io/claim.h"
 #include "io/cut.h"
 #include "io/fd.h"
 
@@ -18,12 +16,13 @@ static struct output *outputs, *standard;
 static void abandon_all(const char *message)
 {
     (void)message;
-    for (struct output *out = outputs; out; out = out->next) {
-        if (out->temporary_path)
-            unlink(out->temporary_path);
-        if (!out->final_path && out->ending && !out->is_terminal)
+    for (struct output *out = outputs; out; out = out->next)
+        if (out->file)
+            replacement_abandon(out->file);
+        else if (diag_commit_state() == COMMIT_DONE && !out->pending.size)
+            cut_flag_pipe(out->fd, false); /* it is whole, and it is true */
+        else if (out->ending && !out->is_terminal)
             cut_write_ending(out->fd, out->ending);
-    }
 }
 
 static struct output *enlist(struct output fields)
@@ -49,6 +48,7 @@ static void delist(const struct output *out)
 
 struct output *output_adopt(int fd, const char *name)
 {
+    claim_descriptor(fd, name, CLAIM_OUTPUT);
     cut_flag_pipe(fd, true);
     return enlist((struct output){.ending = CUT_MARK,
                                   .name = name,
@@ -57,61 +57,16 @@ struct output *output_adopt(int fd, const char *name)
                                   .is_pipe = fd_widen_pipe(fd)});
 }
 
-/* The file that a path leads to, whether or not it exists yet. */
-static char *resolve(const char *path)
+struct output *output_to(void (*consume)(void *context, struct span rows), void *context)
 {
-    char *real = realpath(path, NULL), link[PATH_MAX];
-    if (real || errno != ENOENT)
-        return real;
-    char *directory = realpath(dirname(format("%s", path)), NULL);
-    if (!directory)
-        return NULL;
-    ssize_t size = readlink(path, link, sizeof link - 1);
-    if (size < 0)
-        return format("%s/%s", directory, basename(format("%s", path)));
-    link[size] = '\0';
-    return resolve(*link == '/' ? link : format("%s/%s", directory, link));
-}
-
-static mode_t new_file_mode(void)
-{
-    mode_t mask = umask(0);
-    umask(mask);
-    return DEFFILEMODE & ~mask;
-}
-
-static struct output *open_replacement(const char *path, const struct stat *old)
-{
-    struct output file = {.name = quoted(path), .final_path = resolve(path), .fd = -1};
-    if (file.final_path && (!old || access(path, W_OK) == 0))
-        file.fd = fd_open_temporary(dirname(format("%s", file.final_path)), &file.temporary_path);
-    if (file.fd < 0)
-        fail_system("could not create %s", file.name);
-    struct output *out = enlist(file);
-    for (const struct output *other = out->next; other; other = other->next)
-        if (other->final_path && strcmp(other->final_path, out->final_path) == 0)
-            fail_usage("%s is named for two outputs", out->name);
-    if (old)
-        (void)!fchown(out->fd, geteuid() == 0 ? old->st_uid : (uid_t)-1, old->st_gid);
-    fchmod(out->fd, old ? old->st_mode & ACCESSPERMS : new_file_mode());
+    struct output *out = NEW(struct output);
+    *out = (struct output){.name = "the rows", .consume = consume, .context = context, .fd = -1};
     return out;
-}
-
-/* The descriptor that a path such as /dev/fd/3 stands for, or -1. */
-static int descriptor_named(const char *path)
-{
-    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
-    if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
-        return STDOUT_FILENO;
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (span_starts_with(span_of(path), span_of(folders[i])))
-            return (int)strtol(path + strlen(folders[i]), NULL, 10);
-    return strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO : -1;
 }
 
 struct output *output_open(const char *path)
 {
-    int fd = descriptor_named(path);
+    int fd = path ? fd_named(path) : STDOUT_FILENO;
     if (fd == STDOUT_FILENO) {
         if (!standard)
             standard = output_adopt(fd, "standard output");
@@ -119,8 +74,11 @@ struct output *output_open(const char *path)
     }
     struct stat status;
     bool exists = stat(path, &status) == 0;
-    if (fd < 0 && (!exists || S_ISREG(status.st_mode)))
-        return open_replacement(path, exists ? &status : NULL);
+    if (fd < 0 && (!exists || S_ISREG(status.st_mode))) {
+        claim_path(path, CLAIM_OUTPUT);
+        struct replacement *file = replacement_open(path, exists ? &status : NULL, &fd);
+        return enlist((struct output){.name = file->name, .fd = fd, .file = file});
+    }
     fd = fd < 0 ? open(path, O_WRONLY | O_CLOEXEC) : fcntl(fd, F_DUPFD_CLOEXEC, 0);
     if (fd < 0)
         fail_system("could not write to %s", quoted(path));
@@ -132,18 +90,35 @@ bool output_is_standard(const struct output *out)
     return out == standard;
 }
 
+void output_refuse_overwriting(const char *path)
+{
+    claim_path(path, CLAIM_DATABASE);
+}
+
+static noreturn void fail_to_write(const struct output *out)
+{
+    if (errno == EPIPE && out->on_closed)
+        out->on_closed(out->context);
+    if (errno == EPIPE && diag_commit_state() == COMMIT_NONE)
+        fail_by_signal(SIGPIPE);
+    fail_system("could not write to %s", out->name);
+}
+
 static void write_through(struct output *out, struct span data)
 {
     diag_stop_if_failing();
+    if (!data.size)
+        return;
+    if (out->consume) {
+        out->consume(out->context, data);
+        return;
+    }
     if (out->is_terminal)
         progress_erase();
-    if (fd_write_all(out->fd, out->is_pipe ? lend(&out->lender, out->fd, data) : data))
-        return;
-    if (errno == EPIPE && out->on_closed)
-        out->on_closed(out->context);
-    if (errno == EPIPE)
-        fail_by_signal(SIGPIPE);
-    fail_system("could not write to %s", out->name);
+    if (!fd_write_all(out->fd, out->is_pipe ? lend(&out->lender, out->fd, data) : data))
+        fail_to_write(out);
+    if (out->file)
+        replacement_note_write(out->file, out->fd, data.size);
 }
 
 void output_flush(struct output *out)
@@ -166,34 +141,54 @@ void output_write(struct output *out, struct span data)
 static void prepare(struct output *out)
 {
     output_flush(out);
-    if (!out->final_path || out->fd < 0)
-        return;
-    if (!out->temporary_path) {
-        out->temporary_path = format("%s/.deltaload-%d-%d", dirname(format("%s", out->final_path)),
-                                     getpid(), out->fd);
-        if (linkat(AT_FDCWD, format("/proc/self/fd/%d", out->fd), AT_FDCWD, out->temporary_path,
-                   AT_SYMLINK_FOLLOW) != 0)
-            fail_system("could not create %s", out->name);
+    if (out->file && !out->file->is_prepared) {
+        replacement_prepare(out->file, out->fd);
+        out->fd = -1;
     }
-    if (close(out->fd) != 0)
-        fail_system("could not write to %s", out->name);
-    out->fd = -1;
 }
 
-void output_finish(struct output *out)
+/* Neighbours mostly share a folder, as dl-partition's thousands of parts do. */
+static void sync_folders(void)
 {
-    prepare(out);
-    if (out->final_path && rename(out->temporary_path, out->final_path) != 0)
-        fail_system("could not create %s", out->name);
+    const char *synced = "";
+    for (const struct output *out = outputs; out; out = out->next)
+        if (out->file && strcmp(out->file->folder, synced) != 0) {
+            replacement_sync_folder(out->file);
+            synced = out->file->folder;
+        }
+}
+
+void outputs_prepare(void)
+{
+    for (struct output *out = outputs; out; out = out->next) {
+        prepare(out);
+        if (!out->file && (!fd_takes_more(out->fd) || !fd_sync(out->fd)))
+            fail_to_write(out);
+    }
+    sync_folders();
+}
+
+static void release(struct output *out)
+{
     delist(out);
-    if (!out->final_path) {
+    if (out->fd >= 0) {
         cut_flag_pipe(out->fd, false);
-        if (close(out->fd) != 0)
+        if (!fd_close(out->fd))
             fail_system("could not write to %s", out->name);
         out->fd = -1;
     }
     buf_free(&out->pending);
     lender_free(&out->lender);
+}
+
+void output_finish(struct output *out)
+{
+    prepare(out);
+    if (out->file) {
+        replacement_place(out->file);
+        replacement_sync_folder(out->file);
+    }
+    release(out);
 }
 
 void outputs_finish(void)
@@ -202,10 +197,11 @@ void outputs_finish(void)
     for (struct output *out = outputs; out; out = out->next)
         prepare(out);
     for (struct output *out = outputs; out; out = out->next)
-        if (out->final_path)
-            output_finish(out);
+        if (out->file)
+            replacement_place(out->file);
+    sync_folders();
     while (outputs)
-        output_finish(outputs);
+        release(outputs);
 }
 
 void outputs_forget(void)

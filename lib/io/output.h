@@ -7,6 +7,7 @@
 
 #include "base/buf.h"
 #include "io/lend.h"
+#include "io/replacement.h"
 
 #define OUTPUT_CHUNK (128 * KIB)
 
@@ -15,11 +16,12 @@ struct output {
     const char *ending; /* written on failure; CUT_MARK unless changed, NULL for nothing */
     const char *name;   /* for messages */
     void (*on_closed)(void *context); /* optional: says why the reader went away */
+    void (*consume)(void *context, struct span rows);
     void *context;
     int fd;
     bool is_terminal, is_pipe;
     struct lender lender;
-    char *final_path, *temporary_path;
+    struct replacement *file; /* NULL if it is written in place */
     struct output *next;
 };
 
@@ -28,7 +30,13 @@ struct output {
 struct output *output_open(const char *path);
 /* Takes over a descriptor, such as a pipe to a child. */
 struct output *output_adopt(int fd, const char *name);
+/* An output inside the process. `consume` is handed whole rows, padded and in order, one call at a
+ * time but on any thread; output_finish, and not outputs_finish, hands over the last. */
+struct output *output_to(void (*consume)(void *context, struct span rows), void *context);
 bool output_is_standard(const struct output *out);
+/* A usage failure if a named output or --stats is this database's file, now or when opened later.
+ */
+void output_refuse_overwriting(const char *path);
 
 /* Writes what is pending, then `data`. Calls on one output must not overlap. */
 void output_write(struct output *out, struct span data);
@@ -40,6 +48,9 @@ static inline void output_drain(struct output *out)
         output_flush(out);
 }
 
+/* Before a commit: does all that can fail, for every output, short of renaming the named files.
+ * Those take no more rows, but a little may still be added to one that is written in place. */
+void outputs_prepare(void);
 /* Declares one output whole and closes it. */
 void output_finish(struct output *out);
 /* Writes everything, and only then declares each output whole. */

@@ -2,16 +2,21 @@
 #ifndef DL_STATS_H
 #define DL_STATS_H
 
-#include "base/span.h"
+#include "base/alloc.h"
 
-/* `path` may be NULL. A named file is emptied now, so that a killed run leaves no stale success. */
-void stats_open(const char *path);
+/* `path` may be NULL. An earlier report is emptied now, so that a killed run leaves no stale
+ * success. Other contents stay until the end, since the file may yet turn out to be an input; and
+ * if one of `arguments` names it or its folder, a failure leaves it alone. */
+void stats_open(const char *path, const struct strings *arguments);
 /* A counter that starts at zero; the same name gives the same counter. */
 uint64_t *stats_counter(const char *name);
 /* Adds members to the JSON object, each after a comma. */
 void stats_add_json(const char *members);
 /* The counts in words, as in "2 insert, 1 update". */
 char *stats_summary(void);
+/* Before a commit: fails unless the report can be written. Until stats_finish a named file says
+ * that the outcome is unknown, which is what a killed run leaves. */
+void stats_prepare(void);
 void stats_finish(void);
 
 #endif

@@ -30,7 +30,11 @@ struct side side_new(struct reader *reader, const struct rules *rules, enum dupl
 void merge_join(const struct join *join);
 
 /* The inputs may be in any order. The pairs come in source order, and then the rows that only the
- * target has, in target order. Memory is bounded by the resources. */
+ * target has, in target order. Memory is bounded by the resources.
+ *
+ * The target is read to its end, into memory or onto disk, before the first pair is routed, so the
+ * router may use whatever the target was read through. The source is not: it may be read at the
+ * same time as the target, on another thread, and while pairs are routed. */
 void hash_join(const struct join *join);
 
 #endif

@@ -1,6 +1,7 @@
 #include "key/instant.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 
 enum { LONGEST = 80, UNSET = -1 };
 
@@ -150,6 +151,30 @@ bool instant_parse(struct span text, const char *date_format, struct instant *in
     parts = epoch;
     *instant = (struct instant){0};
     return read_iso(string, &parts, instant) && settle(parts, instant);
+}
+
+static bool misreads(const char *date_format, const char *iso)
+{
+    struct instant meant, read;
+    return instant_parse(span_of(iso), NULL, &meant) &&
+           instant_parse(span_of(iso), date_format, &read) && !instant_equal(&meant, &read);
+}
+
+/* Every part of these samples would do for any other, so a format that swaps two reads them. */
+bool instant_format_misreads_iso(const char *format)
+{
+    static const char *const dates[] = {"", "2001-02-03", "2001-02-03 ", "2001-02-03T"};
+    static const char *const times[] = {"", "12:05", "12:05:06", "12:05:06.07"};
+    static const char *const offsets[] = {"", "Z", "+08", "+08:09", " +08:09"};
+    bool found = false;
+    for (size_t date = 0; date < COUNT_OF(dates); date++)
+        for (size_t time = 0; time < COUNT_OF(times); time++)
+            for (size_t offset = 0; offset < COUNT_OF(offsets); offset++) {
+                char iso[LONGEST];
+                snprintf(iso, sizeof iso, "%s%s%s", dates[date], times[time], offsets[offset]);
+                found |= misreads(format, iso);
+            }
+    return found;
 }
 
 static char *put_digits(char *to, char before, unsigned number, int digits)

@@ -19,6 +19,15 @@ struct instant {
  * both, with T or a space, and with seconds, fraction and offset optional. */
 bool instant_parse(struct span text, const char *date_format, struct instant *instant);
 
+/* Whether the format, which may be NULL, reads some date or time that a database exports as another
+ * one, as %Y-%d-%m does. */
+bool instant_format_misreads_iso(const char *format);
+
+static inline bool instant_equal(const struct instant *a, const struct instant *b)
+{
+    return a->seconds == b->seconds && a->nanoseconds == b->nanoseconds;
+}
+
 /* Appends the instant's date, time or both, at its own offset but without it, as ISO 8601 with a
  * space. A fraction has only the digits that it needs. */
 void instant_add(struct buf *out, const struct instant *instant);
