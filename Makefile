@@ -4,9 +4,11 @@ BUILD ?= build
 CFLAGS ?= -O3 -g
 
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers
-DL_CPPFLAGS = -D_GNU_SOURCE -DDL_VERSION='"$(VERSION)"' -Ilib -Icmd
+DL_CPPFLAGS = -D_GNU_SOURCE -DDL_VERSION='"$(VERSION)"' -Ilib -Icmd \
+	-isystem /usr/include/postgresql
 DL_CFLAGS = -std=c11 -pthread $(WARNINGS)
-# libcsv and libunistring are LGPL, so everything is linked dynamically.
+# libcsv and libunistring are LGPL, so everything is linked dynamically. The databases' libraries are
+# loaded when they are needed: see lib/db/library.h.
 DL_LIBS = -Wl,--as-needed -lcsv -lunistring -lisal -luriparser -lgmp -lm
 
 CPU := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
@@ -16,7 +18,7 @@ X86_BITS = -mbmi -mbmi2 -mpopcnt -mpclmul
 FLAGS_scan_avx2 = -mavx2 $(X86_BITS)
 FLAGS_scan_avx512 = -mavx512bw $(X86_BITS)
 
-LIB_SOURCES = $(filter-out $(SCANNERS_x86_64) $(SCANNERS_aarch64),$(wildcard lib/*/*.c)) \
+LIB_SOURCES = $(filter-out $(SCANNERS_x86_64) $(SCANNERS_aarch64),$(wildcard lib/*/*.c lib/*/*/*.c)) \
 	$(SCANNERS_$(CPU))
 COMMON_SOURCES = $(wildcard cmd/common/*.c)
 PROGRAMS = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/dl-*.c))
@@ -27,7 +29,7 @@ SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 STRESS = -DDL_SHRINK=256 -DDL_HASH_MASK=0xe000000000c00000
 FUZZERS = $(patsubst tests/fuzz/%.c,$(BUILD)/fuzz-%,$(wildcard tests/fuzz/*.c))
 
-.PHONY: all checked fuzzers fuzzer-programs tidy install uninstall dist deb clean
+.PHONY: all checked threads fuzzers fuzzer-programs tidy install uninstall dist deb clean
 .SECONDARY:
 
 all: $(PROGRAMS) $(BUILD)/bin/dl-spark
@@ -55,6 +57,9 @@ $(BUILD)/bin/dl-spark: scripts/dl-spark Makefile
 
 checked:
 	$(MAKE) BUILD=$(BUILD)/checked CFLAGS='$(SANITIZE)' CPPFLAGS='$(STRESS)'
+
+threads:
+	$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' CPPFLAGS='$(STRESS)'
 
 fuzzers:
 	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
@@ -108,4 +113,4 @@ deb: dist
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

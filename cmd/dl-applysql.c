@@ -2,6 +2,7 @@
 #include "common/load_options.h"
 #include "delta/folder.h"
 #include "io/stats.h"
+#include "script/client.h"
 
 static const struct cli_command command = {
     "dl-applysql",
@@ -18,13 +19,13 @@ static const char failure_in_any_dialect[] =
     "\\set ON_ERROR_STOP on\n:on error exit\ndeltaload failed;\nROLLBACK;\nGO\n";
 
 struct own {
-    const struct dialect *dialect;
+    const struct engine *engine;
     enum op op;
 };
 
 static void set_dialect(void *field, const char *value, const char *option)
 {
-    if (!(*(const struct dialect **)field = dialect_named(value)))
+    if (!(*(const struct engine **)field = engine_named(value)))
         fail_usage("%s must be postgres, sqlite, mysql or sqlserver, not %s", option,
                    quoted(value));
 }
@@ -36,7 +37,7 @@ static void set_op(void *field, const char *value, const char *option)
 }
 
 static const struct cli_option own_options[] = {
-    OPTION(struct own, "dialect", 0, "NAME", set_dialect, dialect,
+    OPTION(struct own, "dialect", 0, "NAME", set_dialect, engine,
            "postgres (default), sqlite, mysql or sqlserver"),
     OPTION(struct own, "op", 0, "OP", set_op, op,
            "for a plain table: insert, update, delete, upsert"),
@@ -46,13 +47,26 @@ static const struct cli_option own_options[] = {
 /* Bad usage must fail the client too, so the dialect is needed before the options are parsed. */
 static const char *failure_script(char **argv)
 {
-    const struct dialect *dialect = &dialect_postgres;
+    const struct engine *engine = *engines;
     for (; *argv; argv++) {
         const char *equals = strchr(*argv, '=');
         if (strncmp(*argv, "--dia", strlen("--dia")) == 0)
-            dialect = equals ? dialect_named(equals + 1) : argv[1] ? dialect_named(argv[1]) : NULL;
+            engine = equals ? engine_named(equals + 1) : argv[1] ? engine_named(argv[1]) : NULL;
     }
-    return dialect ? dialect->failure : failure_in_any_dialect;
+    return engine ? engine->client->failure : failure_in_any_dialect;
+}
+
+static void stage_all(struct load *load, struct reader *delta)
+{
+    struct block block = {0};
+    if (!load->settings->op) {
+        delta->needs_final_newline = true;
+        delta->max_record_bytes = MAX_PAIR_BYTES;
+    }
+    while (reader_next(delta, &block))
+        load_stage(load, &block);
+    block_free(&block);
+    load_end_staging(load);
 }
 
 static void count(const struct load *load)
@@ -71,7 +85,7 @@ int main(int argc, char **argv)
 {
     struct options options = {0};
     struct load_options load_options = {0};
-    struct own own = {.dialect = &dialect_postgres};
+    struct own own = {.engine = *engines};
     struct cli_group groups[] = {
         {table_options, &load_options},
         {key_options, &options},
@@ -102,15 +116,16 @@ int main(int argc, char **argv)
 
     struct output *out = output_open(options.output_path);
     standard->ending = NULL;
-    struct script *script = script_open(own.dialect, out);
+    struct script *script = script_open(own.engine, out);
     struct strings wanted = rules_key_names(&options.rules);
     struct reader *delta = delta_open(operands[0], &options.source, &wanted);
-    struct load *load = load_begin(script, 0, settings, delta);
-    load_stage(load, delta);
-    load_end_staging(load);
+    struct load *load = load_begin(&script->steps, 0, settings, &delta->columns);
+    stage_all(load, delta);
     count(load);
-    loads_apply(script, &load, 1, load_options.dry_run ? REPORT_FOR_PEOPLE : REPORT_NONE,
-                !load_options.dry_run);
+    loads_apply(&script->steps, &load, 1, load_options.dry_run);
+    /* Once the script is whole its client may commit, so nothing after that may fail. */
+    stats_prepare();
+    script_close(script, !load_options.dry_run);
     cli_finish();
     return EXIT_SUCCESS;
 }

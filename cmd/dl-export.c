@@ -3,6 +3,7 @@
 #include "csv/cells.h"
 #include "db/catalog.h"
 #include "db/export.h"
+#include "db/run.h"
 #include "io/child.h"
 #include "io/stats.h"
 
@@ -29,19 +30,24 @@ static const struct cli_option own_options[] = {
 };
 
 static struct reader *open_database(const struct database *database, const char *query,
-                                    const struct load_settings *settings)
+                                    struct load_settings *settings)
 {
-    const char *condition = scope_condition(&settings->scope, database->dialect);
+    struct connection *connection = connection_open(database, ACCESS_READ);
+    const struct parts *table_if_any = NULL;
+    struct export export;
     if (query) {
-        struct export export = export_of_query(database, query);
-        export.from = format("%s%s", export.from, where_clause(condition));
-        return export_open(database, &export);
+        export = export_of_query(connection, query);
+    } else {
+        struct catalog catalog = catalog_read(connection, &settings->table, 1);
+        const struct table *table = catalog_require(&catalog, settings->table);
+        table_if_any = table_parts(connection->dialect, table->name);
+        export = export_of_table(table, NULL, fill_template("{table} x", table_if_any));
     }
-    struct catalog catalog = catalog_read(database, &settings->table, 1);
-    struct export export =
-        export_of_table(database->dialect, catalog_require(&catalog, settings->table), NULL,
-                        where_clause(condition));
-    return export_open(database, &export);
+    struct columns columns = columns_new(export.name, export_names(&export));
+    scope_spell_as(&settings->scope, &columns);
+    struct steps *steps = &run_new(connection, NULL)->steps;
+    export_narrow(&export, scope_ask(steps, table_if_any, &settings->scope).both);
+    return export_open(connection, &export);
 }
 
 int main(int argc, char **argv)
@@ -62,6 +68,7 @@ int main(int argc, char **argv)
     char **operands = cli_parse(&command, groups, argc, argv);
     uint64_t *rows = stats_counter("rows");
     options_settle(&options);
+    load_options_check_scope(&load);
     if (!!load.settings.table.name + !!own.query + !!own.command != 1 ||
         !operands[0] != !!own.command)
         fail_usage("give a database with one of --table and --query, or else --cmd alone");

@@ -63,6 +63,29 @@ static void add_listed_targets(struct migration *migration, const char *path)
     }
 }
 
+static void migrate_and_report(struct migration *migration, struct output *out)
+{
+    size_t verdicts[VERDICTS] = {0}, count = migration->targets.count;
+    bool commits = !migration->dry_run && !migration->script_folder;
+    /* A report that cannot be written must stop the run before any target is changed. */
+    report_heading(migration, &out->pending);
+    output_flush(out);
+    stats_prepare();
+    if (commits)
+        diag_commit_begins();
+    migrate(migration, verdicts);
+    if (commits && verdicts[VERDICT_DONE] == count)
+        diag_commit_done(EXIT_SUCCESS);
+    else if (!verdicts[VERDICT_UNKNOWN])
+        diag_commit_refused();
+    stats_add_json(report_as_json(migration));
+    report_as_table(migration, &out->pending);
+    outputs_finish();
+    if (verdicts[VERDICT_DONE] < count)
+        fail("%zu of %zu targets failed\nfix the cause, and run again to finish the job",
+             count - verdicts[VERDICT_DONE], count);
+}
+
 static void run(struct own *own, char **operands, const struct options *options, struct output *out)
 {
     struct migration *migration = &own->migration;
@@ -70,13 +93,13 @@ static void run(struct own *own, char **operands, const struct options *options,
         add_target(migration, (char *)own->to.items[i]);
     for (char **more = operands + 1; *more; more++)
         add_target(migration, *more);
+    struct stat status;
+    const struct database *source =
+        stat(own->from, &status) == 0 && S_ISDIR(status.st_mode) ? NULL : database_parse(own->from);
     if (own->targets_path)
         add_listed_targets(migration, own->targets_path);
     if (!migration->targets.count)
         fail_usage("name the targets with --to or --targets");
-    struct stat status;
-    const struct database *source =
-        stat(own->from, &status) == 0 && S_ISDIR(status.st_mode) ? NULL : database_parse(own->from);
 
     const char *temp_dir = options->resources.temp_dir;
     migration->resources = options->resources;
@@ -84,13 +107,7 @@ static void run(struct own *own, char **operands, const struct options *options,
     migration->snapshot =
         source ? snapshot_of_database(&migration->plan, source, temp_dir)
                : snapshot_of_folder(&migration->plan, own->from, &options->source, temp_dir);
-    size_t failed = migrate(migration);
-    stats_add_json(report_as_json(migration));
-    report_as_table(migration, &out->pending);
-    outputs_finish();
-    if (failed)
-        fail("%zu of %zu targets failed\nfix the cause, and run again to finish the job", failed,
-             migration->targets.count);
+    migrate_and_report(migration, out);
 }
 
 int main(int argc, char **argv)
@@ -121,7 +138,7 @@ int main(int argc, char **argv)
 
     struct output *out = output_open(options.output_path);
     if (own.init) {
-        plan_write_initial(database_parse(own.init), out);
+        plan_write_initial(connection_open(database_parse(own.init), ACCESS_READ), out);
     } else {
         out->ending = NULL;
         run(&own, operands, &options, out);

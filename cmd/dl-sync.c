@@ -6,11 +6,11 @@
 #include "base/text.h"
 #include "common/load_options.h"
 #include "db/catalog.h"
-#include "db/client.h"
-#include "db/create.h"
 #include "db/export.h"
-#include "db/sync.h"
 #include "io/stats.h"
+#include "script/script.h"
+#include "sync/create.h"
+#include "sync/sync.h"
 
 static const struct cli_command command = {
     "dl-sync",
@@ -38,66 +38,116 @@ static const struct cli_option own_options[] = {
     {0},
 };
 
-static struct reader *open_source_database(char *text, const struct own *own,
+struct source {
+    const char *path;
+    const struct database *database; /* NULL for a file */
+    struct connection *connection;
+};
+
+static struct reader *open_source_database(struct source *source, const struct own *own,
                                            struct table_name name, const struct layout *layout)
 {
-    const struct database *database = database_parse(text);
+    struct connection *connection = source->connection =
+        connection_open(source->database, ACCESS_READ);
     struct export export;
     if (own->source_query) {
-        export = export_of_query(database, own->source_query);
+        export = export_of_query(connection, own->source_query);
     } else {
         name = own->source_table ? table_name_parse(own->source_table) : name;
-        struct catalog catalog = catalog_read(database, &name, 1);
-        export = export_of_table(database->dialect, catalog_require(&catalog, name), NULL, "");
+        struct catalog catalog = catalog_read(connection, &name, 1);
+        const struct table *table = catalog_require(&catalog, name);
+        export = export_of_table(table, NULL,
+                                 format("%s x", quote_table(connection->dialect, table->name)));
         export.name = format("the source's %s", export.name);
     }
-    struct reader *reader = export_open(database, &export);
+    struct reader *reader = export_open(connection, &export);
     reader->layout = layout;
     reader->columns = columns_rename(reader->columns, &layout->renames);
     return reader;
 }
 
-static struct reader *open_source(char *text, const struct own *own, const struct options *options,
+static struct reader *open_source(struct source *source, const struct own *own,
+                                  const struct options *options,
                                   const struct load_settings *settings)
 {
-    if (own->source_table || own->source_query || database_is_one(text))
-        return open_source_database(text, own, settings->table, &options->source);
+    if (source->database)
+        return open_source_database(source, own, settings->table, &options->source);
     if (options->rules.key.count)
-        return options_open_input(options, text);
-    return reader_open(input_open(text), &options->source, &settings->catalog->columns.names);
+        return options_open_input(options, source->path);
+    return reader_open(input_open(source->path), &options->source,
+                       &settings->catalog->columns.names);
+}
+
+/* NULL if the file is missing, and is not to be made now. */
+static struct run *open_target(const struct database *database, const struct own *own,
+                               const struct options *options, bool is_dry_run)
+{
+    bool is_missing = database->path && access(database->path, F_OK) != 0;
+    if (is_missing && !own->create)
+        fail("there is no SQLite file %s\nto make one, give --create and --key",
+             quoted(database->path));
+    if (is_missing)
+        options_require_key(options);
+    if (is_missing && (own->script_path || is_dry_run))
+        return NULL;
+    enum access access = own->script_path ? ACCESS_READ
+                         : own->create    ? ACCESS_CREATE
+                                          : ACCESS_WRITE;
+    return run_new(connection_open(database, access), options->resources.temp_dir);
 }
 
 /* NULL if it is missing and may be created. */
-static const struct table *find_table(const struct database *database, struct table_name name,
-                                      bool may_create)
+static const struct table *find_table(struct run *target, struct table_name name, bool may_create)
 {
-    struct catalog catalog = {database};
-    if (!database->path || access(database->path, F_OK) == 0)
-        catalog = catalog_read(database, &name, 1);
-    else if (!may_create)
-        fail("there is no SQLite file %s\nto make one, give --create and --key",
-             quoted(database->path));
+    struct catalog catalog = catalog_read(target->connection, &name, 1);
     if (!may_create && !catalog.count)
-        fail("%s has no table %s\nto make one, give --create and --key", quoted(database->label),
-             quoted(table_name_text(name)));
+        fail("%s has no table %s\nto make one, give --create and --key",
+             quoted(catalog.database->label), quoted(table_name_text(name)));
     return may_create ? catalog_find(&catalog, name) : catalog_require(&catalog, name);
 }
 
-static void report(const struct sync *sync, const char *caveat, struct output *out)
+/* Rows that go straight in lock a SQLite file, which the source might be reading. */
+static bool may_load_directly(const struct database *target, const struct source *source,
+                              const struct reader *rows)
+{
+    if (source->database)
+        return !database_is_same_file(source->database, target);
+    return !target->path || (rows->input && rows->input->is_file);
+}
+
+static void count(const struct sync *sync)
 {
     for (enum op op = OP_INSERT; op <= OP_DELETE; op++)
         *stats_counter(op_name(op)) = sync->changed[op];
     *stats_counter(op_name(OP_UNCHANGED)) = sync_unchanged(sync);
     *stats_counter("ignored") = sync_left_out(sync);
-    notice_deletes_left_out(sync->load->left_out[OP_DELETE]);
-    if (!out)
-        return;
-    text_add_visible(&out->pending, span_of(table_label(sync->settings.catalog)));
-    buf_printf(&out->pending,
-               ": %" PRIu64 " inserted, %" PRIu64 " updated, %" PRIu64 " deleted, %" PRIu64
+    *stats_counter("cascaded") = sync_cascaded(sync);
+}
+
+static void add_counts(struct buf *out, const struct sync *sync, const char *caveat)
+{
+    buf_printf(out,
+               "%" PRIu64 " inserted, %" PRIu64 " updated, %" PRIu64 " deleted, %" PRIu64
                " unchanged%s\n",
                sync->changed[OP_INSERT], sync->changed[OP_UPDATE], sync->changed[OP_DELETE],
                sync_unchanged(sync), caveat);
+}
+
+/* Whatever can fail does so before the commit. A stream gets only the start of the counts' line by
+ * then, which shows that it can be written to and claims nothing. */
+static void commit(const struct sync *sync, struct output *counts, int status)
+{
+    bool counts_wait = counts && !counts->file;
+    if (counts && !counts_wait)
+        add_counts(&counts->pending, sync, "");
+    if (counts_wait && !counts->is_terminal)
+        counts->ending = "failed\n";
+    outputs_prepare();
+    stats_prepare();
+    run_commit(sync->target);
+    diag_commit_done(status);
+    if (counts_wait)
+        add_counts(&counts->pending, sync, "");
 }
 
 int main(int argc, char **argv)
@@ -125,7 +175,7 @@ int main(int argc, char **argv)
         {exit_code_options, &options},
         {resource_options, &options},
         {expect_options, &options},
-        {layout_options, &options.source, &options.target},
+        {layout_options, &options.source, &options.source},
         {0},
     };
     char **operands = cli_parse(&command, groups, argc, argv);
@@ -134,10 +184,13 @@ int main(int argc, char **argv)
     load_options_settle(&load, &options);
     if (!load.settings.table.name)
         fail_usage("name the table with --table");
+    const struct database *database = database_parse(operands[1]);
+    struct source source = {operands[0]};
+    if (own.source_table || own.source_query || database_is_one(operands[0]))
+        source.database = database_parse(operands[0]);
     progress_enable();
 
-    struct sync sync = {.database = database_parse(operands[1]),
-                        .settings = load.settings,
+    struct sync sync = {.settings = load.settings,
                         .split = options.split,
                         .outputs = options_open_split_outputs(&options),
                         .join_type = options.join_type,
@@ -147,28 +200,49 @@ int main(int argc, char **argv)
     if (counts)
         counts->ending = NULL;
     struct output *saved = options_open_table(own.script_path, &counts);
-    const struct dialect *dialect = sync.database->dialect;
-    bool is_missing =
-        !(sync.settings.catalog = find_table(sync.database, load.settings.table, own.create));
-    if (is_missing)
-        options_require_key(&options);
-    sync.source = open_source(operands[0], &own, &options, &sync.settings);
-    if (is_missing) {
-        sync.settings.catalog =
-            create_design(dialect, &sync.source->columns, &options.split.drop, &sync.settings);
-        sync.fetch = FETCH_NOTHING;
-    }
-    /* Not every database can roll back a CREATE TABLE. */
-    if (is_missing && load.dry_run && !saved)
-        saved = output_open("/dev/null");
-    /* Rows that go straight in lock a SQLite file, which whatever feeds a pipe might be reading. */
-    sync.may_load_directly = !sync.database->path || is_missing || sync.source->input->is_file;
+    struct script *script = saved ? script_open(database->engine, saved) : NULL;
 
-    struct client *client = saved ? NULL : client_start(sync.database);
-    struct script *script = client ? sync_script_for(client, &sync) : script_open(dialect, saved);
-    sync_stage(&sync, script, client, 0);
-    sync_apply(&sync, 1, script, client, !load.dry_run);
-    report(&sync, load.dry_run ? " (dry run)" : saved ? " (in the script)" : "", counts);
+    sync.target = open_target(database, &own, &options, load.dry_run);
+    if (sync.target && !script)
+        run_take_turns(sync.target, &load.settings.table, 1);
+    if (sync.target)
+        sync.settings.catalog = find_table(sync.target, load.settings.table, own.create);
+    if (!sync.settings.catalog)
+        options_require_key(&options);
+    sync.source = open_source(&source, &own, &options, &sync.settings);
+    sync.may_load_directly = may_load_directly(database, &source, sync.source);
+    if (!sync.settings.catalog) {
+        sync.settings.catalog = create_design(database->engine->dialect, &sync.source->columns,
+                                              &options.split.drop, &sync.settings);
+        sync.fetch = FETCH_NOTHING;
+        /* Not every database can roll back a CREATE TABLE. */
+        if (load.dry_run && !script)
+            script = script_open(database->engine, output_open("/dev/null"));
+    }
+
+    struct steps *steps = script ? &script->steps : &sync.target->steps;
+    sync_stage(&sync, steps, 0);
+    if (source.connection)
+        connection_close(source.connection);
+    sync_apply(&sync, 1, steps, load.dry_run);
+    count(&sync);
+    int status = options_exit_status(&options);
+    if (counts) {
+        text_add_visible(&counts->pending, span_of(table_label(sync.settings.catalog)));
+        buf_add_text(&counts->pending, ": ");
+    }
+    if (script)
+        script_close(script, !load.dry_run);
+    else if (load.dry_run)
+        run_rollback(sync.target);
+    else
+        commit(&sync, counts, status);
+    if (counts && (script || load.dry_run))
+        add_counts(&counts->pending, &sync, load.dry_run ? " (dry run)" : " (in the script)");
+    notice_deletes_left_out(sync.load->left_out[OP_DELETE]);
+    sync_notice_cascades(&sync);
+    if (sync.target)
+        connection_close(sync.target->connection);
     cli_finish_quietly();
-    return options_exit_status(&options);
+    return status;
 }

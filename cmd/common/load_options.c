@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "key/instant.h"
+#include "load/moment.h"
 
 #define LOAD(name, letter, argument, set, field, help)                                             \
     OPTION(struct load_options, name, letter, argument, set, settings.field, help)
@@ -40,17 +40,27 @@ static void set_history(void *field, const char *value, const char *option)
 static void set_time(void *field, const char *value, const char *option)
 {
     struct instant instant;
-    if (!instant_parse(span_of(value), NULL, &instant) || !instant.has_date)
+    if (!instant_parse(span_of(value), NULL, &instant) || !instant.has_date ||
+        !instant_is_in_range(&instant))
         fail_usage("%s needs an ISO 8601 date or time, such as 2024-03-31, not %s", option,
                    quoted(value));
     set_text(field, value, option);
+}
+
+static void set_open_end(void *field, const char *value, const char *option)
+{
+    if (strcasecmp(value, "infinity") == 0)
+        set_text(field, value, option);
+    else
+        set_time(field, value, option);
 }
 
 /* Only words that the tests for a live row know. */
 static void set_flag_values(void *field, const char *value, const char *option)
 {
     static const char *const pairs[] = {
-        "1,0", "T,F", "True,False", "Y,N", "Yes,No", "Current,Expired", NULL};
+        "1,0", "T,F", "True,False", "Y,N", "Yes,No", "Current,Expired",
+        "0,1", "F,T", "False,True", "N,Y", "No,Yes", NULL};
     choose(value, pairs, option);
     *(struct strings *)field = (struct strings){0};
     set_names(field, value, option);
@@ -67,6 +77,10 @@ const struct cli_option scope_options[] = {
          "this flag or time marks a row as deleted"),
     LOAD("history", 0, "FROM,TO[,CURRENT]", set_history, scope.history,
          "these columns keep type 2 history"),
+    LOAD("as-of", 0, "TIME", set_time, scope.as_of,
+         "when the changes happened; default: now, in UTC"),
+    LOAD("flag-values", 0, "SET,CLEAR", set_flag_values, scope.flag_values,
+         "for a flag column; default: 1,0"),
     {0},
 };
 
@@ -83,10 +97,8 @@ const struct cli_option history_options[] = {
     LOAD("overwrite", 0, "COLS", set_names, overwrite,
          "with --history, update these in place (type 1)"),
     LOAD("fixed", 0, "COLS", set_names, fixed, "refuse a change to these"),
-    LOAD("as-of", 0, "TIME", set_time, as_of, "when the changes happened; default: now, in UTC"),
-    LOAD("open-end", 0, "TIME", set_time, open_end, "a current row's TO, such as 9999-12-31"),
-    LOAD("flag-values", 0, "SET,CLEAR", set_flag_values, flag_values,
-         "for a flag column; default: 1,0"),
+    LOAD("open-end", 0, "TIME", set_open_end, scope.open_end,
+         "a current row's TO, such as 9999-12-31"),
     {0},
 };
 
@@ -108,23 +120,31 @@ const struct cli_option dry_run_options[] = {
     {0},
 };
 
+void load_options_check_scope(const struct load_options *load)
+{
+    const struct scope *scope = &load->settings.scope;
+    struct instant end;
+    int64_t latest = MAX(scope->as_of ? moment_as_of(scope).seconds : 0, time(NULL));
+    if (scope->open_end && instant_parse(span_of(scope->open_end), NULL, &end) &&
+        end.seconds < latest + DAY_SECONDS)
+        fail_usage("--open-end must be well in the future, as 9999-12-31 is");
+    if (scope->soft_delete && scope->flag_values.count && !scope_has_history(scope) &&
+        rule_read_bool(span_of(scope->flag_values.items[1])) < 0)
+        fail_usage("Current,Expired are --flag-values for --history");
+}
+
 void load_options_settle(struct load_options *load, const struct options *options)
 {
     struct load_settings *settings = &load->settings;
     settings->rules = &options->rules;
     settings->fit.date_format = options->rules.date_format;
-    settings->temp_dir = options->resources.temp_dir;
     options_map_names(options, &settings->keep);
     options_map_names(options, &settings->overwrite);
     options_map_names(options, &settings->fixed);
-    if (!scope_has_history(&settings->scope) && (settings->overwrite.count || settings->open_end))
+    if (!scope_has_history(&settings->scope) &&
+        (settings->overwrite.count || settings->scope.open_end))
         fail_usage("--overwrite and --open-end need --history");
-    if (settings->open_end && strncmp(settings->open_end, "9999", 4) != 0)
-        fail_usage("--open-end must be in the year 9999");
-    if (settings->scope.soft_delete && settings->flag_values.count &&
-        !scope_has_history(&settings->scope) &&
-        rule_read_bool(span_of(settings->flag_values.items[1])))
-        fail_usage("Current,Expired are --flag-values for --history");
+    load_options_check_scope(load);
 }
 
 void notice_deletes_left_out(uint64_t count)

@@ -3,7 +3,7 @@
 #define DL_LOAD_OPTIONS_H
 
 #include "common/options.h"
-#include "sql/load.h"
+#include "load/load.h"
 
 struct load_options {
     struct load_settings settings;
@@ -16,6 +16,9 @@ extern const struct cli_option table_options[], scope_options[], change_options[
 
 /* Checks them, and ties them to the options that every program has. */
 void load_options_settle(struct load_options *load, const struct options *options);
+
+/* The part of that which an export needs. */
+void load_options_check_scope(const struct load_options *load);
 
 /* Says, even when nobody is watching, that deletes were left out. */
 void notice_deletes_left_out(uint64_t count);

@@ -1,91 +1,124 @@
-/* Every database answers with the same nine columns, of which s and t name the table:
- *
- *   kind  name        n         a       b              c             d
- *   c     column      position  type    flags
- *   u     index       position  column  p if primary
- *   f     constraint  position  column  parent schema  parent table  parent column
- *   g     (the same, for one that acts when the parent is deleted)
- *   v     (the table is a view)
- *
- * Flags: not null, generated, identity, auto-increment, case and padding ignored, default schema,
- * view. */
 #include "db/catalog.h"
 
-#include "csv/cells.h"
-#include "db/export.h"
-#include "db/reading.h"
+#include "db/driver.h"
 
-struct entry {
-    const char *kind, *schema, *table, *name, *position, *a, *b, *c, *d;
+struct listing {
+    const struct answer *answer;
+    size_t index;
 };
 
-static int compare_entries(const void *left, const void *right)
+static const char *text(struct listing row, const char *column)
 {
-    const struct entry *a = left, *b = right;
-    int order = strcmp(a->schema, b->schema);
-    order = order ? order : strcmp(a->table, b->table);
-    order = order ? order : *a->kind - *b->kind;
-    order = order || *a->kind == 'c' ? order : strcmp(a->name, b->name);
-    return order ? order : (int)(strtol(a->position, NULL, 10) - strtol(b->position, NULL, 10));
+    const char *value = answer_value(row.answer, row.index, column);
+    return value ? value : "";
 }
 
-static struct table_column column_of(const struct dialect *dialect, const struct entry *entry)
+static long number(struct listing row, const char *column)
 {
-    struct table_column column = {type_declared(dialect, entry->a),
-                                  strchr(entry->b, 'g'),
-                                  strchr(entry->b, 'i'),
-                                  strchr(entry->b, 'a'),
-                                  strchr(entry->b, 'c'),
-                                  strchr(entry->b, 'p')};
-    column.type.not_null = strchr(entry->b, 'n');
+    return strtol(text(row, column), NULL, 10);
+}
+
+static struct table_name table_of(struct listing row)
+{
+    return (struct table_name){text(row, "table_schema"), text(row, "table_name")};
+}
+
+/* Whether the row is the first of its table or, given a column, of that value in it. */
+static bool starts_group(struct listing row, const char *column)
+{
+    struct listing before = {row.answer, row.index - 1};
+    return !row.index || !table_names_equal(table_of(row), table_of(before)) ||
+           (column && strcmp(text(row, column), text(before, column)) != 0);
+}
+
+static int compare_tables(const void *left, const void *right)
+{
+    const struct table_name *a = left, *b = right;
+    int order = strcmp(a->schema, b->schema);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+/* NULL if it was made since the columns were read, or they are hidden from us. */
+static struct table *find_exactly(const struct catalog *catalog, struct table_name name)
+{
+    return catalog->count ? bsearch(&name, catalog->items, catalog->count, sizeof *catalog->items,
+                                    compare_tables)
+                          : NULL;
+}
+
+static struct table_column column_of(const struct dialect *dialect, struct listing row)
+{
+    struct table_column column = {.type = dialect->type_declared(text(row, "type")),
+                                  .is_computed = number(row, "is_computed"),
+                                  .is_identity = number(row, "is_identity"),
+                                  .fills_in_null = number(row, "fills_in_null"),
+                                  .ignores_case = number(row, "ignores_case"),
+                                  .ignores_padding = number(row, "ignores_padding")};
+    column.type.not_null = number(row, "not_null");
     return column;
 }
 
-static void add_to_index(struct table *table, const struct entry *entry, bool starts)
+static void add_tables(struct catalog *catalog, const struct answer *columns)
 {
-    if (starts || !table->indexes.count)
-        APPEND(&table->indexes, (struct unique_index){entry->name, *entry->b == 'p'});
-    APPEND(&table->indexes.items[table->indexes.count - 1].columns, entry->a);
-}
-
-static void add_to_reference(struct table *table, const struct entry *entry, bool starts)
-{
-    if (starts || !table->references.count)
-        APPEND(
-            &table->references,
-            (struct reference){entry->name, {entry->b, entry->c}, .cascades = *entry->kind == 'g'});
-    struct reference *reference = &table->references.items[table->references.count - 1];
-    APPEND(&reference->columns, entry->a);
-    APPEND(&reference->parent_columns, entry->d);
-}
-
-static struct table table_of(const struct dialect *dialect, const struct entry *first, size_t count)
-{
-    struct table table = {{first->schema, first->table},
-                          strchr(first->b, 'd'),
-                          strchr(first->b, 'v'),
-                          .details = NEW_ARRAY(struct table_column, count)};
-    struct strings names = {0};
-    for (const struct entry *entry = first; entry < first + count; entry++) {
-        bool starts = entry == first || *entry[-1].kind != *entry->kind ||
-                      strcmp(entry[-1].name, entry->name) != 0;
-        if (*entry->kind == 'c') {
-            table.details[names.count] = column_of(dialect, entry);
-            APPEND(&names, entry->name);
-        } else if (*entry->kind == 'u') {
-            add_to_index(&table, entry, starts);
-        } else if (*entry->kind == 'f' || *entry->kind == 'g') {
-            add_to_reference(&table, entry, starts);
-        } else {
-            table.is_view = true;
-        }
+    for (struct listing row = {columns}; row.index < answer_rows(columns);) {
+        struct table table = {table_of(row), number(row, "in_default_schema"),
+                              number(row, "is_view")};
+        struct strings names = {0};
+        size_t capacity = 0;
+        do {
+            RESERVE(table.details, capacity, names.count + 1);
+            table.details[names.count] = column_of(catalog->database->engine->dialect, row);
+            APPEND(&names, text(row, "name"));
+        } while (++row.index < answer_rows(columns) && !starts_group(row, NULL));
+        table.columns = columns_new(format("table %s", quoted(table_label(&table))), names);
+        APPEND(catalog, table);
     }
-    table.columns = columns_new(format("table %s", quoted(table_label(&table))), names);
-    return table;
+    if (catalog->count)
+        qsort(catalog->items, catalog->count, sizeof *catalog->items, compare_tables);
 }
 
-static const char *catalog_query(const struct dialect *dialect, const struct table_name *names,
-                                 size_t count)
+static void add_to_index(struct table *table, struct listing row)
+{
+    if (starts_group(row, "name"))
+        APPEND(&table->indexes,
+               (struct unique_index){text(row, "name"), number(row, "is_primary")});
+    APPEND(&table->indexes.items[table->indexes.count - 1].columns, text(row, "column_name"));
+}
+
+static void add_to_references(struct references *references, struct listing row)
+{
+    struct table child = {table_of(row), number(row, "in_default_schema")};
+    if (starts_group(row, "name") || !references->count)
+        APPEND(references,
+               (struct reference){text(row, "name"),
+                                  child.name,
+                                  {text(row, "parent_schema"), text(row, "parent_name")},
+                                  table_label(&child),
+                                  .on_delete = number(row, "on_delete"),
+                                  .on_update = number(row, "on_update")});
+    struct reference *reference = &references->items[references->count - 1];
+    APPEND(&reference->columns, text(row, "column_name"));
+    APPEND(&reference->parent_columns, text(row, "parent_column"));
+}
+
+static void add_to_reference(struct table *table, struct listing row)
+{
+    add_to_references(&table->references, row);
+}
+
+static void add_view(struct table *table, struct listing row)
+{
+    (void)row;
+    table->is_view = true;
+}
+
+static void add_heir(struct table *table, struct listing row)
+{
+    APPEND(&table->heirs, (struct table_name){text(row, "heir_schema"), text(row, "heir_name")});
+}
+
+static const struct parts *filters(const struct dialect *dialect, const struct table_name *names,
+                                   size_t count)
 {
     struct strings tables = {0}, schemas = {0};
     APPEND(&schemas, dialect->current_schema);
@@ -94,36 +127,52 @@ static const char *catalog_query(const struct dialect *dialect, const struct tab
         if (names[i].schema)
             APPEND(&schemas, quote_literal(dialect, names[i].schema));
     }
-    return FILL(reading_of(dialect)->catalog,
-                count ? format("IN (%s)", join_strings(&tables, ", ")) : "<> ''",
-                format(schemas.count > 1 ? "IN (%s)" : "= %s", join_strings(&schemas, ", ")));
+    return parts_keep(PARTS(
+        NULL, {"tables", count ? format("IN (%s)", join_strings(&tables, ", ")) : "<> ''"},
+        {"schemas", format(schemas.count > 1 ? "IN (%s)" : "= %s", join_strings(&schemas, ", "))}));
 }
 
-struct catalog catalog_read(const struct database *database, const struct table_name *names,
+struct catalog catalog_read(struct connection *connection, const struct table_name *names,
                             size_t count)
 {
-    const struct dialect *dialect = database->dialect;
-    const struct strings *fields = STRINGS("kind", "s", "t", "name", "n", "a", "b", "c", "d");
-    struct export export =
-        export_of_known_query(dialect, catalog_query(dialect, names, count), fields, "the catalog");
-    struct strings cells = cells_read(export_open(database, &export), NULL);
-    for (size_t i = 0; i < cells.count; i++)
-        cells.items[i] = cells.items[i] ? cells.items[i] : "";
-    size_t total = cells.count / fields->count;
-    struct entry *entries = NEW_ARRAY(struct entry, total);
-    if (total)
-        memcpy(entries, cells.items, total * sizeof *entries);
-    qsort(entries, total, sizeof *entries, compare_entries);
-
-    struct catalog catalog = {database};
-    for (size_t first = 0, end = 0; first < total; first = end) {
-        while (end < total && !strcmp(entries[end].table, entries[first].table) &&
-               !strcmp(entries[end].schema, entries[first].schema))
-            end++;
-        APPEND(&catalog, table_of(dialect, entries + first, end - first));
+    const struct catalog_queries *queries = connection->driver->catalog;
+    const struct parts *wanted = filters(connection->dialect, names, count);
+    const struct {
+        const char *query;
+        void (*add)(struct table *table, struct listing row);
+    } details[] = {{queries->indexes, add_to_index},
+                   {queries->references, add_to_reference},
+                   {queries->views, add_view},
+                   {queries->heirs, add_heir}};
+    struct catalog catalog = {connection->database};
+    struct answer answer = connection_ask(connection, fill_template(queries->columns, wanted));
+    add_tables(&catalog, &answer);
+    for (size_t i = 0; i < COUNT_OF(details) && catalog.count; i++) {
+        if (!details[i].query)
+            continue;
+        answer = connection_ask(connection, fill_template(details[i].query, wanted));
+        for (struct listing row = {&answer}; row.index < answer_rows(&answer); row.index++)
+            if (find_exactly(&catalog, table_of(row)))
+                details[i].add(find_exactly(&catalog, table_of(row)), row);
     }
-    free(entries);
     return catalog;
+}
+
+struct references *catalog_read_actions(struct connection *connection)
+{
+    const struct catalog_queries *queries = connection->driver->catalog;
+    struct references *actions = NEW(struct references);
+    if (queries->any_action) {
+        struct answer any = connection_ask(connection, queries->any_action);
+        if (!answer_rows(&any))
+            return actions;
+    }
+    struct answer answer = connection_ask(connection, FILL(queries->references, {"tables", "<> ''"},
+                                                           {"schemas", queries->every_schema}));
+    for (struct listing row = {&answer}; row.index < answer_rows(&answer); row.index++)
+        if (number(row, "on_delete") || number(row, "on_update"))
+            add_to_references(actions, row);
+    return actions;
 }
 
 const struct table *catalog_find(const struct catalog *catalog, struct table_name name)

@@ -2,7 +2,7 @@
 #ifndef DL_CATALOG_H
 #define DL_CATALOG_H
 
-#include "db/database.h"
+#include "db/connection.h"
 #include "sql/table.h"
 
 struct catalog {
@@ -12,8 +12,11 @@ struct catalog {
 };
 
 /* The tables that might be the ones named, or all of them if none is. */
-struct catalog catalog_read(const struct database *database, const struct table_name *names,
+struct catalog catalog_read(struct connection *connection, const struct table_name *names,
                             size_t count);
+
+/* Every foreign key in the database that does something to its rows when their parent changes. */
+struct references *catalog_read_actions(struct connection *connection);
 
 /* By exact name, else ignoring case; NULL if there is none. */
 const struct table *catalog_find(const struct catalog *catalog, struct table_name name);

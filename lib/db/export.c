@@ -2,30 +2,16 @@
 
 #include <ctype.h>
 
-#include "csv/cells.h"
-#include "db/client.h"
-#include "db/reading.h"
-#include "io/decode.h"
+#include "base/progress.h"
+#include "db/driver.h"
 
-struct export export_of_table(const struct dialect *dialect, const struct table *table,
-                              const bool *wanted, const char *rest)
+struct export export_of_table(const struct table *table, const bool *wanted, const char *from)
 {
-    struct export export = {dialect, format("%s x%s", quote_table(dialect, table->name), rest),
-                            table->columns.owner};
+    struct export export = {table->columns.owner, from};
     for (size_t i = 0; i < table->columns.names.count; i++)
         if (!wanted || wanted[i])
             APPEND(&export,
                    (struct export_column){table->columns.names.items[i], table->details[i].type});
-    return export;
-}
-
-struct export export_of_known_query(const struct dialect *dialect, const char *query,
-                                    const struct strings *names, const char *name)
-{
-    struct export export = {dialect, format("%s x", FILL(reading_of(dialect)->subquery, query)),
-                            name};
-    for (size_t i = 0; i < names->count; i++)
-        APPEND(&export, (struct export_column){names->items[i], {TYPE_TEXT}});
     return export;
 }
 
@@ -38,48 +24,50 @@ static const char *without_final_semicolon(const char *query)
     return alloc_string(text);
 }
 
-struct export export_of_query(const struct database *database, const char *query)
+struct export export_of_query(struct connection *connection, const char *query)
 {
-    const struct dialect *dialect = database->dialect;
-    const struct reading *reading = reading_of(dialect);
     query = without_final_semicolon(query);
-    const char *script =
-        export_script(dialect, FILL(reading->describe, query, quote_literal(dialect, query)));
-    const struct strings *fields = reading->describes_with_tabs
-                                       ? STRINGS("name", "type", "null", "key", "default", "extra")
-                                       : STRINGS("name", "type");
-    struct reader *reader =
-        reader_open_bare(client_query(database, script, "the query's columns"), *fields, 0);
-    if (reading->describes_with_tabs) {
-        reader->syntax.delimiter = '\t';
-        reader->syntax.quote = DECODE_NO_QUOTE;
+    /* The line break ends any comment that the query ends with. */
+    struct export export = {"the query's result", format("(%s\n) x", query), format("%s\n", query)};
+    if (!connection->driver->describe(connection, query, &export))
+        connection_fail(connection, NULL);
+    struct columns names = columns_new(export.name, export_names(&export));
+    for (size_t i = 0; i < export.count; i++) {
+        if (!*export.items[i].name)
+            fail("the query's column %zu has no name\ngive it one with AS", i + 1);
+        columns_find(&names, export.items[i].name); /* fails if two columns have it */
     }
-    struct export export =
-        export_of_known_query(dialect, query, &(struct strings){0}, "the query's result");
-    struct strings cells = cells_read(reader, NULL);
-    for (const char **row = cells.items; row < cells.items + cells.count; row += fields->count)
-        APPEND(&export, (struct export_column){row[0] ? row[0] : "",
-                                               type_declared(dialect, row[1] ? row[1] : "")});
     if (!export.count)
-        fail("the query is not valid, or has a column with no name");
+        fail("the query gives no columns\nit must be one SELECT");
     return export;
 }
 
-const char *export_statement(const struct export *export)
+void export_narrow(struct export *export, const char *condition)
 {
-    const struct reading *reading = reading_of(export->dialect);
-    struct strings fields = {0};
-    for (const struct export_column *each = export->items; each < export->items + export->count;
-         each++)
-        APPEND(&fields, FILL(reading->field(&each->type),
-                             format("x.%s", quote_name(export->dialect, each->name))));
-    return FILL(reading->rows, join_strings(&fields, reading->between_fields), export->from);
+    if (!*condition)
+        return;
+    export->from = format("%s WHERE %s", export->from, condition);
+    export->query = NULL;
 }
 
-const char *export_script(const struct dialect *dialect, const char *statements)
+const char *export_statement(const struct connection *connection, const struct export *export)
 {
-    const struct reading *reading = reading_of(dialect);
-    return join_strings(STRINGS(reading->prologue, statements, reading->epilogue), "");
+    const struct driver *driver = connection->driver;
+    struct strings values = {0};
+    bool are_all_plain = true;
+    for (const struct export_column *each = export->items; each < export->items + export->count;
+         each++)
+        are_all_plain &= !driver->export_expression || !driver->export_expression(&each->type);
+    if (export->query && are_all_plain)
+        return export->query;
+    for (const struct export_column *each = export->items; each < export->items + export->count;
+         each++) {
+        const char *template = are_all_plain ? NULL : driver->export_expression(&each->type);
+        APPEND(&values,
+               FILL(template ? template : "{value}",
+                    {"value", format("x.%s", quote_name(connection->dialect, each->name))}));
+    }
+    return format("SELECT %s FROM %s\n", join_strings(&values, ", "), export->from);
 }
 
 struct strings export_names(const struct export *export)
@@ -90,14 +78,46 @@ struct strings export_names(const struct export *export)
     return names;
 }
 
-struct reader *export_reader(const struct export *export, struct input *printed)
+struct exporting {
+    struct input input;
+    struct connection *connection;
+    struct export export;
+    struct buf rows;
+    size_t taken;
+    bool is_started;
+};
+
+static size_t read_rows(struct stream *stream, char *to, size_t room)
 {
-    return reader_open_bare(printed, export_names(export),
-                            reading_of(export->dialect)->adds_empty_field);
+    struct exporting *it = (struct exporting *)stream;
+    const struct driver *driver = it->connection->driver;
+    if (!it->is_started && !driver->start_export(it->connection, &it->export))
+        connection_fail(it->connection, NULL);
+    it->is_started = true;
+    if (it->taken == it->rows.size) {
+        it->taken = it->rows.size = 0;
+        if (!driver->fetch(it->connection, &it->rows, BLOCK_BYTES))
+            connection_fail(it->connection, NULL);
+    }
+    size_t size = MIN(room, it->rows.size - it->taken);
+    memcpy(to, buf_span(&it->rows).data + it->taken, size);
+    it->taken += size;
+    progress_advance(size);
+    if (!size)
+        buf_free(&it->rows);
+    return size;
 }
 
-struct reader *export_open(const struct database *database, const struct export *export)
+struct input *export_input(struct connection *connection, const struct export *export)
 {
-    const char *script = export_script(export->dialect, export_statement(export));
-    return export_reader(export, client_query(database, script, export->name));
+    struct exporting *it = NEW(struct exporting);
+    *it = (struct exporting){
+        {.stream.fill = read_rows, .name = export->name, .fd = -1}, connection, *export};
+    progress_expect_unknown();
+    return &it->input;
+}
+
+struct reader *export_open(struct connection *connection, const struct export *export)
+{
+    return reader_open_bare(export_input(connection, export), export_names(export), 0);
 }

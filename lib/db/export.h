@@ -3,7 +3,7 @@
 #define DL_EXPORT_H
 
 #include "csv/reader.h"
-#include "db/database.h"
+#include "db/connection.h"
 #include "sql/table.h"
 
 struct export_column {
@@ -14,29 +14,27 @@ struct export_column {
 /* What to read. */
 struct export
 {
-    const struct dialect *dialect;
-    const char *from; /* what follows FROM, with the columns under the alias x */
-    const char *name; /* for messages */
+    const char *name;  /* for messages */
+    const char *from;  /* what follows FROM, with the columns under the alias x */
+    const char *query; /* if set, it gives the same rows as they are */
     struct export_column *items;
     size_t count, capacity;
 };
 
-/* The flagged columns of a table, or all for NULL. `rest` follows the table's alias. */
-struct export export_of_table(const struct dialect *dialect, const struct table *table,
-                              const bool *wanted, const char *rest);
+/* The flagged columns of a table, or all for NULL. */
+struct export export_of_table(const struct table *table, const bool *wanted, const char *from);
 /* Asks the database for the query's columns. */
-struct export export_of_query(const struct database *database, const char *query);
-/* For a query whose columns are known, and all read as text. */
-struct export export_of_known_query(const struct dialect *dialect, const char *query,
-                                    const struct strings *names, const char *name);
+struct export export_of_query(struct connection *connection, const char *query);
+/* Adds a WHERE clause, unless the condition is "". */
+void export_narrow(struct export *export, const char *condition);
 
 struct strings export_names(const struct export *export);
-const char *export_statement(const struct export *export);
-/* A whole script around some statements. */
-const char *export_script(const struct dialect *dialect, const char *statements);
-/* Reads what the statement printed. Line 2 is the first row, as if there were a header. */
-struct reader *export_reader(const struct export *export, struct input *printed);
-/* All three of those. */
-struct reader *export_open(const struct database *database, const struct export *export);
+const char *export_statement(const struct connection *connection, const struct export *export);
+
+/* The rows as canonical CSV. The query starts when they are first read, and has the connection
+ * until they end. */
+struct input *export_input(struct connection *connection, const struct export *export);
+/* The same, parsed. Line 2 is the first row, as if there were a header. */
+struct reader *export_open(struct connection *connection, const struct export *export);
 
 #endif

@@ -44,7 +44,7 @@ static long section_of(struct ordering *ordering, size_t index)
     return ordering->sections[index] = highest + 1;
 }
 
-static void write_step(struct buf *out, const struct table *table, long section)
+static void write_entry(struct buf *out, const struct table *table, long section)
 {
     struct strings key = table_choose_key(table, &table->columns, NULL);
     const char *values[PLAN_COLUMNS] = {[PLAN_SCHEMA] =
@@ -64,9 +64,9 @@ static void write_step(struct buf *out, const struct table *table, long section)
     }
 }
 
-void plan_write_initial(const struct database *database, struct output *out)
+void plan_write_initial(struct connection *connection, struct output *out)
 {
-    struct ordering ordering = {catalog_read(database, NULL, 0)};
+    struct ordering ordering = {catalog_read(connection, NULL, 0)};
     size_t count = ordering.catalog.count;
     ordering.sections = NEW_ARRAY(long, count);
     struct strings header = {0};
@@ -76,6 +76,6 @@ void plan_write_initial(const struct database *database, struct output *out)
     for (long section = 1; section <= (long)count; section++)
         for (size_t i = 0; i < count; i++)
             if (section_of(&ordering, i) == section && !ordering.catalog.items[i].is_view)
-                write_step(&out->pending, &ordering.catalog.items[i], section);
+                write_entry(&out->pending, &ordering.catalog.items[i], section);
     free(ordering.sections);
 }

@@ -1,8 +1,6 @@
 #include "migrate/migrate.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,6 +18,8 @@ static void note_error(struct outcome *outcome, const char *message)
 
 static void note_own_error(const char *message)
 {
+    if (diag_commit_state() == COMMIT_NONE)
+        own_outcome->verdict = VERDICT_FAILED;
     note_error(own_outcome, message);
 }
 
@@ -36,7 +36,6 @@ static pid_t start_target(const struct migration *migration, size_t index,
     diag_start(format("%s: target %s", diag_program(), quoted(target->database->label)));
     diag_on_failure(note_own_error);
     migrate_target(migration, index, share);
-    own_outcome->succeeded = true;
     _exit(EXIT_SUCCESS);
 }
 
@@ -49,40 +48,18 @@ static void await_one(const struct migration *migration, const pid_t *children)
             fail_system("could not wait for a process");
     for (size_t i = 0; i < migration->targets.count; i++) {
         const struct target *target = &migration->targets.items[i];
-        if (children[i] == ended && !target->outcome->succeeded && !*target->outcome->error) {
+        if (children[i] == ended && target->outcome->verdict != VERDICT_DONE &&
+            !*target->outcome->error) {
             note_error(target->outcome, format("its process %s", child_describe_end(status)));
             notice("target %s: %s", quoted(target->database->label), target->outcome->error);
         }
     }
 }
 
-static struct {
-    const pid_t *items;
-    size_t count;
-} waiting;
-
-/* They have no row of the source yet, so nothing to undo and nothing to say. */
-static void stop_waiting_targets(const char *message)
-{
-    (void)message;
-    for (size_t i = 0; i < waiting.count; i++)
-        kill(waiting.items[i], SIGKILL);
-}
-
-/* The first targets export their own rows meanwhile. */
-static void take_snapshot_beside(struct snapshot *snapshot, const pid_t *children, size_t count)
-{
-    waiting.items = children;
-    waiting.count = count;
-    diag_on_failure(stop_waiting_targets);
-    snapshot_take(snapshot);
-    waiting.count = 0;
-}
-
-size_t migrate(struct migration *migration)
+void migrate(struct migration *migration, size_t verdicts[VERDICTS])
 {
     const struct resources *all = &migration->resources;
-    size_t count = migration->targets.count, failed = 0;
+    size_t count = migration->targets.count;
     size_t jobs =
         MIN(MIN(migration->jobs, count), MAX(all->memory_bytes / 2 / RESOURCES_MIN_MEMORY, 1));
     /* Staging runs beside each job's comparison, and needs some of its share. */
@@ -94,18 +71,13 @@ size_t migrate(struct migration *migration)
         fail_system("could not create the folder %s", quoted(migration->script_folder));
 
     pid_t *children = NEW_ARRAY(pid_t, count);
-    if (migration->script_folder) /* a killed process could leave a script's temporary file */
-        snapshot_take(&migration->snapshot);
-    for (size_t i = 0; i < jobs; i++)
-        children[i] = start_target(migration, i, &share);
-    take_snapshot_beside(&migration->snapshot, children, jobs);
-    for (size_t i = jobs; i < count + jobs; i++) {
-        await_one(migration, children);
+    for (size_t i = 0; i < count + jobs; i++) {
+        if (i >= jobs)
+            await_one(migration, children);
         if (i < count)
             children[i] = start_target(migration, i, &share);
     }
     free(children);
     for (size_t i = 0; i < count; i++)
-        failed += !migration->targets.items[i].outcome->succeeded;
-    return failed;
+        verdicts[migration->targets.items[i].outcome->verdict]++;
 }

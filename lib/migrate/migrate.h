@@ -4,16 +4,18 @@
 #define DL_MIGRATE_H
 
 #include "base/resources.h"
+#include "load/load.h"
 #include "migrate/snapshot.h"
-#include "sql/load.h"
 
-enum tally { TALLY_INSERTED, TALLY_UPDATED, TALLY_DELETED, TALLY_IGNORED, TALLIES };
+enum tally { TALLY_INSERTED, TALLY_UPDATED, TALLY_DELETED, TALLY_IGNORED, TALLY_CASCADED, TALLIES };
+
+enum verdict { VERDICT_FAILED, VERDICT_UNKNOWN, VERDICT_DONE, VERDICTS };
 
 /* Shared between the target's process and its parent. */
 struct outcome {
-    bool succeeded;
+    enum verdict verdict; /* always true, however the process ends */
     char error[2048];
-    uint64_t tallies[][TALLIES]; /* per step */
+    uint64_t tallies[][TALLIES]; /* per entry */
 };
 
 struct target {
@@ -35,12 +37,13 @@ struct migration {
     const char *script_folder; /* scripts go here in place of being run */
 };
 
-/* Returns how many targets failed. */
-size_t migrate(struct migration *migration);
+/* Counts the targets that had each verdict. */
+void migrate(struct migration *migration, size_t verdicts[VERDICTS]);
 /* The work of one target's process. */
 void migrate_target(const struct migration *migration, size_t index,
                     const struct resources *resources);
 
+void report_heading(const struct migration *migration, struct buf *out);
 void report_as_table(const struct migration *migration, struct buf *out);
 /* The members of a JSON object, each after a comma. */
 const char *report_as_json(const struct migration *migration);

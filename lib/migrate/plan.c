@@ -52,35 +52,35 @@ static struct strings read_key(const char *list)
     return key;
 }
 
-static struct step read_step(const struct plan_row *row)
+static struct entry read_entry(const struct plan_row *row)
 {
     const char *const *values = row->values;
     char *rest = "";
-    struct step step = {.table = {values[PLAN_SCHEMA], values[PLAN_TABLE]},
-                        .section =
-                            values[PLAN_SECTION] ? strtol(values[PLAN_SECTION], &rest, 10) : 0,
-                        .select = after_keyword(values[PLAN_SELECT], "SELECT"),
-                        .join = values[PLAN_JOIN],
-                        .where = after_keyword(values[PLAN_WHERE], "WHERE"),
-                        .key = read_key(values[PLAN_KEY]),
-                        .mode = read_mode(row),
-                        .line = row->line};
+    struct entry entry = {.table = {values[PLAN_SCHEMA], values[PLAN_TABLE]},
+                          .section =
+                              values[PLAN_SECTION] ? strtol(values[PLAN_SECTION], &rest, 10) : 0,
+                          .select = after_keyword(values[PLAN_SELECT], "SELECT"),
+                          .join = values[PLAN_JOIN],
+                          .where = after_keyword(values[PLAN_WHERE], "WHERE"),
+                          .key = read_key(values[PLAN_KEY]),
+                          .mode = read_mode(row),
+                          .line = row->line};
     int reloads = values[PLAN_RELOADS] ? rule_read_bool(span_of(values[PLAN_RELOADS])) : 0;
-    if (!step.table.name)
+    if (!entry.table.name)
         fail_value(row, PLAN_TABLE, "a table's name");
     if (*rest)
         fail_value(row, PLAN_SECTION, "a whole number");
     if (reloads < 0)
         fail_value(row, PLAN_RELOADS, "0 or 1");
-    step.reloads = reloads;
-    if (step.select && (!strcmp(step.select, "*") || !strcmp(step.select, "x.*")))
-        step.select = NULL;
-    return step;
+    entry.reloads = reloads;
+    if (entry.select && (!strcmp(entry.select, "*") || !strcmp(entry.select, "x.*")))
+        entry.select = NULL;
+    return entry;
 }
 
-static int compare_steps(const void *left, const void *right)
+static int compare_entries(const void *left, const void *right)
 {
-    const struct step *a = left, *b = right;
+    const struct entry *a = left, *b = right;
     return a->section != b->section ? (a->section > b->section) - (a->section < b->section)
                                     : (a->line > b->line) - (a->line < b->line);
 }
@@ -101,19 +101,19 @@ static void refuse_near_misses(const struct columns *given)
     }
 }
 
-static void check_step(const struct plan *plan, const struct step *step)
+static void check_entry(const struct plan *plan, const struct entry *entry)
 {
-    if (step->reloads && plan->parameter && !step->join && !step->where)
+    if (entry->reloads && plan->parameter && !entry->join && !entry->where)
         fail_at(
-            plan->name, step->line,
+            plan->name, entry->line,
             "NeedToDelete with no criteria would delete all of %s, not just the rows for --param\n"
             "if that is meant, give the WhereCriteria 1 = 1",
-            quoted(step->table.name));
-    for (const struct step *earlier = plan->items; earlier < step; earlier++)
-        if (strcmp(table_name_text(earlier->table), table_name_text(step->table)) == 0)
-            fail_at(plan->name, step->line,
+            quoted(entry->table.name));
+    for (const struct entry *earlier = plan->items; earlier < entry; earlier++)
+        if (strcmp(table_name_text(earlier->table), table_name_text(entry->table)) == 0)
+            fail_at(plan->name, entry->line,
                     "%s is in the plan twice\ncombine the criteria in one row",
-                    quoted(step->table.name));
+                    quoted(entry->table.name));
 }
 
 struct plan plan_read(const char *path, const char *parameter)
@@ -136,32 +136,47 @@ struct plan plan_read(const char *path, const char *parameter)
             /* SQL Server's tools write NULL out as a word. */
             row.values[column] = value.size && !span_is(value, "NULL") ? alloc_string(value) : NULL;
         }
-        APPEND(&plan, read_step(&row));
-        check_step(&plan, &plan.items[plan.count - 1]);
+        APPEND(&plan, read_entry(&row));
+        check_entry(&plan, &plan.items[plan.count - 1]);
     }
     if (!plan.count)
         fail("%s lists no tables", plan.name);
-    qsort(plan.items, plan.count, sizeof *plan.items, compare_steps);
+    qsort(plan.items, plan.count, sizeof *plan.items, compare_entries);
     return plan;
 }
 
-struct catalog plan_read_catalog(const struct plan *plan, const struct database *database)
+/* One plan serves several kinds of database, and each has its own name for the default schema. */
+static bool may_mean_default_schema(const char *schema, const struct database *database)
+{
+    return schema && (database->path || !strcasecmp(schema, "dbo") ||
+                      !strcasecmp(schema, "public") || !strcasecmp(schema, "main"));
+}
+
+struct catalog plan_read_catalog(const struct plan *plan, struct connection *connection)
 {
     struct table_name *names = NEW_ARRAY(struct table_name, plan->count);
     for (size_t i = 0; i < plan->count; i++)
         names[i] = plan->items[i].table;
-    struct catalog catalog = catalog_read(database, names, plan->count);
+    struct catalog catalog = catalog_read(connection, names, plan->count);
     free(names);
     return catalog;
 }
 
-/* One plan serves several kinds of database, and each has its own name for the default schema. */
-const struct table *step_find_table(const struct step *step, const struct catalog *catalog)
+const struct table *entry_find_table(const struct entry *entry, const struct catalog *catalog)
 {
-    struct table_name name = step->table;
-    if (name.schema && !catalog_find(catalog, name) &&
-        (catalog->database->path || !strcasecmp(name.schema, "dbo") ||
-         !strcasecmp(name.schema, "public") || !strcasecmp(name.schema, "main")))
+    struct table_name name = entry->table;
+    if (may_mean_default_schema(name.schema, catalog->database) && !catalog_find(catalog, name))
         name.schema = NULL;
     return catalog_require(catalog, name);
+}
+
+bool plan_has_heir(const struct plan *plan, const struct table *table,
+                   const struct catalog *catalog)
+{
+    for (size_t i = 0; i < table->heirs.count; i++)
+        for (size_t j = 0; j < plan->count; j++)
+            if (table_names_equal(table->heirs.items[i],
+                                  entry_find_table(&plan->items[j], catalog)->name))
+                return true;
+    return false;
 }

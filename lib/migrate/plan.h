@@ -7,7 +7,7 @@
 
 enum mode { MODE_INSERT, MODE_UPSERT, MODE_MIRROR };
 
-struct step {
+struct entry {
     struct table_name table;
     long section;
     const char *select, *join, *where; /* any may be NULL */
@@ -19,7 +19,7 @@ struct step {
 
 struct plan {
     const char *name;
-    struct step *items; /* by section, and within one as written */
+    struct entry *items; /* by section, and within one as written */
     size_t count, capacity;
     const char *parameter;
 };
@@ -28,20 +28,24 @@ struct plan {
 struct plan plan_read(const char *path, const char *parameter);
 
 /* The catalog entries of the plan's tables. */
-struct catalog plan_read_catalog(const struct plan *plan, const struct database *database);
-const struct table *step_find_table(const struct step *step, const struct catalog *catalog);
+struct catalog plan_read_catalog(const struct plan *plan, struct connection *connection);
+const struct table *entry_find_table(const struct entry *entry, const struct catalog *catalog);
+/* Whether a table that inherits from this one is in the plan too, so that its rows must be left to
+ * it. */
+bool plan_has_heir(const struct plan *plan, const struct table *table,
+                   const struct catalog *catalog);
 
 /* SQL with each ? that is not in a literal, a name or a comment replaced by the parameter, as a
  * value. */
-const char *plan_bind(const struct plan *plan, const struct step *step, const char *sql,
+const char *plan_bind(const struct plan *plan, const struct entry *entry, const char *sql,
                       const struct dialect *dialect);
-/* The step's joins, and its WHERE clause; each has a leading space, or is "". */
-const char *step_joins(const struct plan *plan, const struct step *step,
-                       const struct dialect *dialect);
-const char *step_filter(const struct plan *plan, const struct step *step,
+/* The entry's joins, and its WHERE clause; each has a leading space, or is "". */
+const char *entry_joins(const struct plan *plan, const struct entry *entry,
                         const struct dialect *dialect);
+const char *entry_filter(const struct plan *plan, const struct entry *entry,
+                         const struct dialect *dialect);
 
 /* Writes a plan for all of a database's tables. */
-void plan_write_initial(const struct database *database, struct output *out);
+void plan_write_initial(struct connection *connection, struct output *out);
 
 #endif

@@ -3,7 +3,10 @@
 #include "base/text.h"
 #include "migrate/migrate.h"
 
-static const char *const tally_names[] = {"inserted", "updated", "deleted", "ignored"};
+static const char *const tally_names[] = {"inserted", "updated", "deleted", "ignored", "cascaded"};
+
+/* Cascades are told on standard error. */
+enum { TALLIES_SHOWN = TALLY_CASCADED };
 
 static void add_cell(struct buf *out, const char *text, size_t width)
 {
@@ -13,32 +16,49 @@ static void add_cell(struct buf *out, const char *text, size_t width)
     buf_add_repeated(out, ' ', MAX(width, used) - used + 2);
 }
 
+static size_t widest_target(const struct migration *migration)
+{
+    size_t width = strlen("target");
+    for (size_t i = 0; i < migration->targets.count; i++)
+        width = MAX(width, text_width(span_of(migration->targets.items[i].database->label)));
+    return width;
+}
+
+static size_t widest_table(const struct plan *plan)
+{
+    size_t width = strlen("table");
+    for (size_t i = 0; i < plan->count; i++)
+        width = MAX(width, text_width(span_of(table_name_text(plan->items[i].table))));
+    return width;
+}
+
+void report_heading(const struct migration *migration, struct buf *out)
+{
+    add_cell(out, "target", widest_target(migration));
+    add_cell(out, "table", widest_table(&migration->plan));
+    for (size_t tally = 0; tally < TALLIES_SHOWN; tally++)
+        buf_printf(out, "%10s%c", tally_names[tally], tally + 1 < TALLIES_SHOWN ? ' ' : '\n');
+}
+
 void report_as_table(const struct migration *migration, struct buf *out)
 {
     const struct plan *plan = &migration->plan;
-    size_t target_width = strlen("target"), table_width = strlen("table");
-    for (size_t i = 0; i < migration->targets.count; i++)
-        target_width =
-            MAX(target_width, text_width(span_of(migration->targets.items[i].database->label)));
-    for (size_t i = 0; i < plan->count; i++)
-        table_width = MAX(table_width, text_width(span_of(table_name_text(plan->items[i].table))));
-
-    add_cell(out, "target", target_width);
-    add_cell(out, "table", table_width);
-    for (enum tally tally = 0; tally < TALLIES; tally++)
-        buf_printf(out, "%10s%c", tally_names[tally], tally + 1 < TALLIES ? ' ' : '\n');
+    size_t target_width = widest_target(migration), table_width = widest_table(plan);
     for (const struct target *target = migration->targets.items;
          target < migration->targets.items + migration->targets.count; target++) {
-        if (!target->outcome->succeeded) {
+        enum verdict verdict = target->outcome->verdict;
+        if (verdict != VERDICT_DONE) {
             add_cell(out, target->database->label, target_width);
-            buf_add_text(out, "failed, and is left as it was\n");
+            buf_add_text(out, verdict == VERDICT_FAILED
+                                  ? "failed, and is left as it was\n"
+                                  : "was lost during the commit, so the outcome is unknown\n");
         }
-        for (size_t i = 0; i < plan->count && target->outcome->succeeded; i++) {
+        for (size_t i = 0; i < plan->count && verdict == VERDICT_DONE; i++) {
             add_cell(out, target->database->label, target_width);
             add_cell(out, table_name_text(plan->items[i].table), table_width);
-            for (enum tally tally = 0; tally < TALLIES; tally++)
+            for (size_t tally = 0; tally < TALLIES_SHOWN; tally++)
                 buf_printf(out, "%10" PRIu64 "%c", target->outcome->tallies[i][tally],
-                           tally + 1 < TALLIES ? ' ' : '\n');
+                           tally + 1 < TALLIES_SHOWN ? ' ' : '\n');
         }
     }
     if (migration->dry_run || migration->script_folder)
@@ -48,6 +68,7 @@ void report_as_table(const struct migration *migration, struct buf *out)
 
 const char *report_as_json(const struct migration *migration)
 {
+    static const char *const statuses[] = {"failed", "unknown", "ok"};
     struct buf out = {0};
     buf_add_text(&out, ", \"targets\": [");
     for (size_t index = 0; index < migration->targets.count; index++) {
@@ -55,12 +76,13 @@ const char *report_as_json(const struct migration *migration)
         const struct outcome *outcome = target->outcome;
         buf_printf(&out, "%s{\"target\": ", index ? ", " : "");
         text_add_json(&out, span_of(target->database->label));
-        buf_printf(&out, ", \"status\": \"%s",
-                   outcome->succeeded ? "ok\", \"error\": null" : "failed\", \"error\": ");
-        if (!outcome->succeeded)
+        bool is_done = outcome->verdict == VERDICT_DONE;
+        buf_printf(&out, ", \"status\": \"%s\", \"error\": %s", statuses[outcome->verdict],
+                   is_done ? "null" : "");
+        if (!is_done)
             text_add_json(&out, span_of(outcome->error));
         buf_add_text(&out, ", \"tables\": [");
-        for (size_t i = 0; i < migration->plan.count && outcome->succeeded; i++) {
+        for (size_t i = 0; i < migration->plan.count && is_done; i++) {
             buf_printf(&out, "%s{\"table\": ", i ? ", " : "");
             text_add_json(&out, span_of(table_name_text(migration->plan.items[i].table)));
             for (enum tally tally = 0; tally < TALLIES; tally++)

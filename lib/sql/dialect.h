@@ -1,98 +1,158 @@
 /* What differs between the databases' SQL. Everything else is written once, in terms of this.
  *
- * Strings here are templates for FILL. The target table always has the alias x, and a stage s. */
+ * Strings are templates (template.h), and each comment lists the parts that one may use. Statements
+ * have no final semicolon, and NULL means that there is nothing to do. The table always has the
+ * alias x, and a stage s. */
 #ifndef DL_DIALECT_H
 #define DL_DIALECT_H
 
-#include "base/buf.h"
+#include "sql/template.h"
+#include "sql/type.h"
 
-enum dialect_id {
-    DIALECT_POSTGRES,
-    DIALECT_SQLITE,
-    DIALECT_MYSQL,
-    DIALECT_SQLSERVER,
-    DIALECT_COUNT
+/* How names and values are written. */
+struct spelling {
+    const char *name_quotes; /* the opening one and the closing one */
+    /* Optional: why a client could misread the name, or NULL. */
+    const char *(*why_unsafe)(const char *name);
+    /* Writes nothing that holds a line break of the value's. */
+    void (*add_literal)(struct buf *out, struct span value);
+    const char *binary_prefix, *binary_suffix; /* around hex digits */
+    bool has_bare_booleans;                    /* a BIT would take '1' as the character's code */
+    /* The end of a literal, name or comment of the dialect's own that starts at `at`, or
+     * NULL. Those of standard SQL need not be known. */
+    const char *(*skip_token)(const char *sql, const char *at);
+};
+
+/* What --create declares. */
+struct declarations {
+    const char *number, *boolean, *time, *uuid, *binary, *text, *text_key;
+    const char *table_options;
+};
+
+/* Expressions. */
+struct phrases {
+    const char *as_text,
+        *binary_as_text; /* {value}; the second where the first cannot take bytes */
+    const char *exact;   /* {value}, in a form that is equal only to the same value */
+    const char *same_or_both_null, *differs;  /* {left}, {right} */
+    const char *zoned_differs;                /* where `differs` sees only the local time */
+    const char *later;                        /* {left} is a later time than {right} */
+    const char *concatenation, *concatenator; /* {list}; what stands between its items */
+    const char *aggregation;                  /* joins every row's {value}, with nothing between */
+    /* A table v(name, first, second) of {rows}, and what stands between them. */
+    const char *pairings, *between_pairings;
+    const char *prefix;       /* the first {length} characters of {value} */
+    const char *contains;     /* {list} has {item} in it */
+    const char *first_rows;   /* {count} rows of SELECT {rest} */
+    const char *flag;         /* {value}, for a column of the {kind} */
+    const char *flag_as_text; /* {value} */
+    const char *utc;          /* follows a time in UTC */
+};
+
+/* Questions about a table. Each may use the parts of table_parts (quote.h). Some also have
+ * {inserts}, {updates} and {deletes}: 1 for what the load may do, else 0. */
+struct questions {
+    /* A query with a row for each column:
+     *   name, quoted   its name as it is, and as SQL
+     *   kind           time, zoned, text, number, bit, binary or other
+     *   width          how much of "2024-03-31 10:00:00.000001" it keeps
+     *   default_text   its default, without quotes or casts
+     *   is_carried     1 if it can be written, and makes no value of its own for a new row */
+    const char *column_facts;
+    /* For a database in which no one comparison suits every type. Each is an expression over a row
+     * c of column_facts, and two pieces of SQL, v.first and v.second. It gives SQL:
+     *   differs     " OR ..." for two values that differ
+     *   exact       ", ... AS second" for the value `first`, as phrases.exact
+     *   assignment  ", first = second", or nothing for a column that cannot be assigned */
+    const char *typed_differs, *typed_exact, *typed_assignment;
+    /* Likewise, for one that takes rows best as text, into a table of their own:
+     *   declaration  "; first type", where `first` adds a column to the stage
+     *   conversion   ", ... AS second" for the text `first` */
+    const char *typed_declaration, *typed_conversion;
+    /* A query that waits for other loads of the table, which need not exist, and gives a `message`
+     * if it could not. */
+    const char *turn;
+    /* A query that gives a `message` if the table cannot be loaded safely. */
+    const char *obstacle;
+    const char *is_view,
+        *view_obstacle; /* a condition, and a costly such query for when it holds */
+    /* Whether something of the user's runs when it is changed: a trigger, a rule, a view. */
+    const char *has_code;
+    /* Whether that code could change its other rows; NULL if it always could. */
+    const char *code_reaches;
+    /* Whether a change to it can cascade to a table that has code, or to the table that
+     * {other_literal}, {other_schema_literal} and {other_name_literal} name. */
+    const char *cascade_reaches;
+    /* A select list that stands for all of x's values. It may have {columns}: `image_of_column`, an
+     * expression over column_facts, for every column. */
+    const char *image, *image_of_column;
+};
+
+/* Statements. Each may use the parts of table_parts, and {stage}. */
+struct statements {
+    const char *session;   /* sets everything that results depend on */
+    const char *begin;     /* starts the transaction, unless `session` has */
+    const char *take_turn; /* where questions.turn cannot; {number} is unique in the load */
+    const char *lock;      /* keeps other writers out; {key_names}, as literals */
+    const char *pin_zone;  /* makes the session's zone UTC if {condition} */
+
+    const char *create_stage; /* dl_op, dl_line and the select list {columns} */
+    /* For rows that come as text: makes the table {name} with {columns}, each of which is
+     * declarations.text or .binary. Then `create_stage` only confirms that its {columns} exist, and
+     * the second statement, followed by a name and a type, adds each. */
+    const char *create_text_stage, *add_to_stage;
+    const char *old_column; /* {value} in that list, where it must take NULL */
+    const char *begin_zoned_rows, *end_zoned_rows; /* around rows that may have times in UTC */
+    const char *after_staging;                     /* {columns} are what it is searched by */
+    /* Gives the stage's {staged} the storage class that the untyped {column} has, if {condition}.
+     */
+    const char *adopt_stored_type;
+    const char
+        *update_stage; /* {assignments}, {condition}; {unchanged} assigns values to themselves */
+    const char *copy_rows; /* makes the temporary table {name} of SELECT {columns} FROM {rest} */
+    const char *create_images;  /* a temporary table {name} for `image`s */
+    const char *image_column;   /* its column; NULL if it has the same ones as the table */
+    const char *drop_temporary; /* {name} */
+
+    /* These have {rows}: the table, perhaps without those that inherit from it. */
+    const char *update;   /* {assignments} where x and s meet {condition} */
+    const char *assigned; /* {column}, on the left of an assignment */
+    /* Where x and s meet {condition}. If it cannot join: {key} is x's key, and {scope} is what else
+     * a row must meet. */
+    const char *delete;
+    /* The rows in {scope}, which is joins and WHERE. {identity} tells rows apart, and is
+     * `row_identity` where there is no key. */
+    const char *delete_scope, *row_identity;
+    const char *insert; /* {columns}; a query or VALUES follows */
+    /* These have {names}: the written columns' names, as literals. */
+    const char *before_insert, *after_insert;
+    const char *sequence_advances; /* an expression that gives a statement, or the empty string */
+    const char *after_advances;
+    const char *suspend_references,
+        *resume_references; /* where each row is checked as it goes in */
 };
 
 struct dialect {
-    enum dialect_id id;
-    const char *name;
     const char *default_schema; /* keeps a temporary table from hiding the target */
     const char *current_schema; /* an expression */
-    const char *temporary;      /* {0}: a temporary table's bare name */
+    const char *temporary;      /* {name} */
+    const char *without_heirs;  /* {table}, without those that inherit from it */
 
-    /* The frame. */
-    const char *prologue; /* makes dl_refusal(step, message) and dl_count(part, what, n) */
-    const char *begin;    /* once staging is over */
-    const char *refuse;   /* stops, with the first message in dl_refusal, if there is one */
-    const char *report;   /* prints {0}, a query of one text column, bare */
-    const char *commit, *rollback; /* {0}: how many rows dl_count should have */
-    const char *failure;           /* a whole script that only fails */
-    const char *interruption;      /* likewise, but may follow an unfinished statement */
-
-    /* Staging. */
-    const char *create_stage; /* {0}: stage, {1}: select list, {2}: target */
-    const char *drop_stage;
-    const char *begin_rows, *end_rows; /* around all of a stage's rows; {0}: stage */
-    const char *end_batch;             /* between INSERTs, now and then */
-    bool copies;                       /* rows go in COPY's text format, not in INSERTs */
-    /* Loads a file in that format, where the client may. {0}: table, {1}: columns, {2}: the file as
-     * a literal. It leaves any complaint in dl_refusal. Elsewhere the probe fails. */
-    const char *load_file, *load_file_probe;
-    size_t values_per_insert;  /* 0 for no limit */
-    const char *binary;        /* {0}: hex digits */
-    const char *after_staging; /* {0}: stage, {1}: the columns that it is searched by */
+    bool chains_changes; /* several can be one statement, with foreign keys checked at its end */
     bool stage_lacks_collation;
+    bool ddl_commits;
+    bool always_stages; /* even the rows for an empty table */
 
-    /* Statements. {0}: target, {1}: stage, {2}: the join's condition, {3}: assignments. */
-    const char *update, *delete;
-    /* Where DELETE cannot join. {3}: the key's columns, {4}: what else a row must meet. */
-    const char *delete_by_key;
-    /* Deletes the rows in a scope. {0}: target, {1}: joins and WHERE, {2}: the columns that tell
-     * its rows apart, which are `row_identity` where there is no key. */
-    const char *delete_scope, *row_identity;
-    const char *assigned; /* {0}: a column on the left of an assignment */
-    /* {0}: stage, {1}: assignments, {2}: condition, {3}: each value assigned to itself */
-    const char *update_stage;
-    const char *insert; /* {0}: target, {1}: columns */
-    const char *suspend_references,
-        *resume_references; /* where each row is checked as it goes in */
-    bool chains_changes; /* several changes can be one statement, with foreign keys checked at its
-                            end */
-    const char *row_count;
+    /* From a declaration such as "numeric(10,2)". */
+    struct type (*type_declared)(const char *declaration);
+    /* Optional: what it exports beyond ISO 8601, and reads back with no doubt about the meaning. */
+    bool (*is_special_time)(struct span value, const struct type *type);
 
-    /* About a table. {0}: the table; as literals, {1}: the same, {2}: its schema, {3}: its bare
-     * name. */
-    const char *lock;         /* {4}: the key's names, as literals */
-    const char *check_target; /* a query for the reason that it cannot be loaded */
-    /* Then {4}: the inserted columns' names, as literals. */
-    const char *before_insert, *after_insert, *advance_sequences;
-    /* Or {4}: a column, {5}: its name as a literal, {6}: a name to note it under, {7}: stage,
-     * {8}: the stage's column. */
-    const char *is_timestamp, *find_binary, *is_binary, *adopt_stored_type;
-
-    /* Expressions. */
-    const char *first_rows;               /* {0}: how many, {1}: what follows SELECT */
-    const char *as_text, *binary_as_text; /* the second only where the first cannot take bytes */
-    const char *concatenation, *concatenator;
-    const char *same_or_both_null, *differs; /* {0}, {1}: two values */
-    const char *flag;                        /* {0}: 0 or 1 */
-    const char *utc;                         /* follows a time in UTC */
-    const char *define,
-        *defined; /* where text is not converted on assignment; {0}: name, {1}: value */
+    const struct spelling *spelling;
+    const struct declarations *declarations;
+    const struct phrases *phrases;
+    const struct questions *questions;
+    const struct statements *statements;
 };
-
-extern const struct dialect dialect_postgres, dialect_sqlite, dialect_mysql, dialect_sqlserver;
-
-/* NULL if there is none. */
-const struct dialect *dialect_named(const char *name);
-
-/* Replaces {0} to {9}. What is put in is not looked at again. A NULL template gives "". */
-char *fill_template(const char *template, const char *const *values, size_t count);
-#define FILL(template, ...)                                                                        \
-    fill_template(template, (const char *const[]){__VA_ARGS__},                                    \
-                  COUNT_OF(((const char *const[]){__VA_ARGS__})))
-
-#define ALL_OF(...) join_strings(STRINGS(__VA_ARGS__), " AND ")
 
 #endif

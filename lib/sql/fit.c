@@ -53,7 +53,7 @@ static enum fit fit_float(const struct fitting *it, const struct number *number,
     double stored = bits == 32 ? strtof(text, NULL) : strtod(text, NULL);
     free(text);
     if (isinf(stored) || stored == 0)
-        return it->dialect->id == DIALECT_SQLITE && stored != 0 ? FIT_OK : FIT_OUT_OF_RANGE;
+        return it->type->traits & TYPE_AFFINITY && stored != 0 ? FIT_OK : FIT_OUT_OF_RANGE;
     /* So many digits are an exporter's way of naming the nearest float, not a claim to more. */
     if (it->settings->may_round || (number_scale(number) && digits == (bits == 32 ? 9 : 17)))
         return FIT_OK;
@@ -84,15 +84,15 @@ static enum fit fit_number(const struct fitting *it)
         return type->kind == TYPE_INTEGER ? FIT_WRONG_KIND : FIT_OK;
     if (llabs(number.exponent) > MOST_DIGITS)
         return FIT_OUT_OF_RANGE;
-    bool in_sqlite = it->dialect->id == DIALECT_SQLITE && type->name;
-    if (in_sqlite && type->traits & TYPE_LOOSE && !number_scale(&number)) {
+    bool by_affinity = type->traits & TYPE_AFFINITY;
+    if (by_affinity && type->traits & TYPE_LOOSE && !number_scale(&number)) {
         number_add_plain(it->out, &number, 0);
         if (fits_integer(buf_span(it->out), 64, false)) {
             *it->value = buf_span(it->out);
             return FIT_OK;
         }
     }
-    if (in_sqlite)
+    if (by_affinity)
         return fit_float(it, &number, 64);
     bool rounds = number.kind != NUMBER_ZERO &&
                   (int64_t)(number.head.size + number.tail.size) - number.exponent > type->scale;
@@ -126,24 +126,6 @@ static enum fit fit_bool(const struct fitting *it)
                : FIT_WRONG_KIND;
 }
 
-/* What the databases export beyond ISO 8601, and read back with no doubt about the meaning. */
-static bool is_special_time(const struct fitting *it)
-{
-    struct span value = *it->value;
-    struct number number;
-    switch (it->dialect->id) {
-    case DIALECT_POSTGRES:
-        return span_ends_with(value, span_of("infinity")) || span_ends_with(value, span_of(" BC"));
-    case DIALECT_MYSQL:
-        return span_starts_with(value, span_of("0000-00-00")) ||
-               (it->type->kind == TYPE_TIME && span_count(value, ':') == 2);
-    case DIALECT_SQLITE: /* Julian days and Unix times, but not a spreadsheet's serial numbers */
-        return number_parse(value, &number) && number.exponent >= 7;
-    default:
-        return false;
-    }
-}
-
 static bool loses_time(const struct instant *instant, const struct type *type)
 {
     uint32_t unit = instant_unit(type->scale);
@@ -160,7 +142,9 @@ static enum fit fit_time(const struct fitting *it)
     struct span value = span_trim(*it->value);
     struct instant instant, as_iso;
     if (!instant_parse(value, it->settings->date_format, &instant))
-        return is_special_time(it) ? FIT_OK : FIT_WRONG_KIND;
+        return it->dialect->is_special_time && it->dialect->is_special_time(*it->value, type)
+                   ? FIT_OK
+                   : FIT_WRONG_KIND;
     bool loose = type->kind == TYPE_TIMESTAMP && type->traits & TYPE_LOOSE;
     if (loose && !span_has(value, '/') && instant_parse(value, NULL, &as_iso) &&
         as_iso.seconds == instant.seconds)
@@ -183,7 +167,7 @@ static enum fit fit_time(const struct fitting *it)
     if (keeps_offset)
         instant_add_offset(it->out, &instant);
     else if (type->traits & TYPE_ZONED)
-        buf_add_text(it->out, it->dialect->utc);
+        buf_add_text(it->out, it->dialect->phrases->utc);
     *it->value = buf_span(it->out);
     return FIT_OK;
 }

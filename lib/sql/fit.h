@@ -3,7 +3,7 @@
 #ifndef DL_FIT_H
 #define DL_FIT_H
 
-#include "sql/type.h"
+#include "sql/dialect.h"
 
 struct fit_settings {
     const char *date_format;

@@ -42,28 +42,20 @@ const char *table_name_text(struct table_name table)
     return table.schema ? format("%s.%s", table.schema, table.name) : table.name;
 }
 
-static const char *why_unsafe(const struct dialect *dialect, const char *name)
+static const char *why_unsafe(const struct spelling *spelling, const char *name)
 {
     for (const char *at = name; *at; at++)
         if ((unsigned char)*at < ' ' || *at == 0x7f)
             return "has a control character";
     if (!*name || u8_check((const uint8_t *)name, strlen(name)))
         return "is empty, or is not UTF-8";
-    if (dialect->id == DIALECT_SQLSERVER && strstr(name, "$("))
-        return "has \"$(\", which sqlcmd would take for a variable";
-    if (dialect->id == DIALECT_MYSQL &&
-        (strstr(name, "\\`") || span_ends_with(span_of(name), span_of("\\"))))
-        return "has a backslash that the client would take for an escape";
-    return NULL;
+    return spelling->why_unsafe ? spelling->why_unsafe(name) : NULL;
 }
 
 char *quote_name(const struct dialect *dialect, const char *name)
 {
-    static const char *const quotes[] = {[DIALECT_POSTGRES] = "\"\"",
-                                         [DIALECT_SQLITE] = "\"\"",
-                                         [DIALECT_MYSQL] = "``",
-                                         [DIALECT_SQLSERVER] = "[]"};
-    const char *reason = why_unsafe(dialect, name), *pair = quotes[dialect->id];
+    const char *reason = why_unsafe(dialect->spelling, name),
+               *pair = dialect->spelling->name_quotes;
     if (reason)
         fail("the name %s %s\nrename the column with --map, or leave it out", quoted(name), reason);
     struct buf out = {0};
@@ -80,12 +72,28 @@ char *quote_table(const struct dialect *dialect, struct table_name table)
     return schema ? format("%s.%s", quote_name(dialect, schema), name) : name;
 }
 
-/* For each byte, the two that replace it, or none. */
-typedef char escapes[256][2];
-
-static void add_escaped(struct buf *out, struct span value, const escapes table)
+char *quote_rows(const struct dialect *dialect, struct table_name table, bool without_heirs)
 {
-    char *to = buf_room(out, 2 * value.size);
+    char *name = quote_table(dialect, table);
+    return without_heirs ? FILL(dialect->without_heirs, {"table", name}) : name;
+}
+
+char *quote_literal(const struct dialect *dialect, const char *value)
+{
+    struct buf out = {0};
+    dialect->spelling->add_literal(&out, span_of(value));
+    return buf_string(&out);
+}
+
+const escapes quote_doubled = {['\''] = "''"};
+const escapes quote_backslashed = {['\''] = "''", ['\\'] = "\\\\", ['\n'] = "\\n", ['\r'] = "\\r"};
+
+void quote_add_escaped(struct buf *out, const char *before, struct span value, const escapes table,
+                       const char *after)
+{
+    char *to = buf_room(out, 2 * value.size + strlen(before) + strlen(after));
+    while (*before)
+        *to++ = *before++;
     for (size_t i = 0; i < value.size; i++) {
         const char *escape = table[(unsigned char)value.data[i]];
         if (__builtin_expect(*escape, 0))
@@ -93,104 +101,33 @@ static void add_escaped(struct buf *out, struct span value, const escapes table)
         else
             *to++ = value.data[i];
     }
+    while (*after)
+        *to++ = *after++;
     buf_end_at(out, to);
 }
 
-static void add_between(struct buf *out, const char *before, struct span value, const escapes table,
-                        const char *after)
+const char *quote_skip(const char *at, bool has_escapes)
 {
-    buf_add_text(out, before);
-    add_escaped(out, value, table);
-    buf_add_text(out, after);
+    char quote = *at++;
+    while (*at && *at != quote)
+        at += has_escapes && at[0] == '\\' && at[1] ? 2 : 1;
+    return at + !!*at;
 }
 
-static const escapes doubled = {['\''] = "''"};
-static const escapes backslashed = {['\''] = "''", ['\\'] = "\\\\", ['\n'] = "\\n", ['\r'] = "\\r"};
-
-static bool has_backslash_or_control(struct span padded)
+const char *quote_skip_to(const char *from, const char *end)
 {
-    for (size_t at = 0; at < padded.size; at += sizeof(sixteen)) {
-        sixteen bytes;
-        memcpy(&bytes, padded.data + at, sizeof bytes);
-        sixteen found = (sixteen)((bytes <= '\r') | (bytes == '\\'));
-        static const char none[sizeof found];
-        size_t first = mismatch_padded((const char *)&found, none, sizeof found);
-        if (first < sizeof found)
-            return at + first < padded.size;
-    }
-    return false;
+    const char *found = strstr(from, end);
+    return found ? found + strlen(end) : from + strlen(from);
 }
 
-void quote_add_for_copy(struct buf *out, struct span value)
+const struct parts *table_parts(const struct dialect *dialect, struct table_name table)
 {
-    static const escapes table = {['\t'] = "\\t", ['\\'] = "\\\\", ['\n'] = "\\n", ['\r'] = "\\r"};
-    if (has_backslash_or_control(value))
-        add_escaped(out, value, table);
-    else
-        buf_add_padded(out, value);
-}
-
-/* SQLite has no escapes, sqlite3 drops the CR of a CRLF, and a chain of || is limited in length. */
-static void add_sqlite_literal(struct buf *out, struct span value)
-{
-    static const escapes table = {['\''] = "''", ['\\'] = "\\b", ['\n'] = "\\n", ['\r'] = "\\r"};
-    if (span_has(value, '\n') || span_has(value, '\r'))
-        add_between(out, "replace(replace(replace('", value, table,
-                    "','\\n',char(10)),'\\r',char(13)),'\\b','\\')");
-    else
-        add_between(out, "'", value, doubled, "'");
-}
-
-/* sqlcmd replaces $(NAME) even in a literal, and may read the script in any code page. So whatever
- * is not plain ASCII goes as UTF-16 in hex. */
-static void add_sqlserver_literal(struct buf *out, struct span value)
-{
-    bool plain = !memmem(value.data, value.size, "$(", 2);
-    for (size_t i = 0; i < value.size; i++)
-        plain &= (unsigned char)(value.data[i] - ' ') < 0x5f;
-    if (plain) {
-        add_between(out, "N'", value, doubled, "'");
-        return;
-    }
-    size_t count;
-    uint16_t *units = u8_to_u16((const uint8_t *)value.data, value.size, NULL, &count);
-    if (!units)
-        fail_system("could not convert %s to UTF-16", quoted_span(value));
-    buf_add_text(out, "CAST(0x");
-    char *to = buf_room(out, 4 * count);
-    for (size_t i = 0; i < 4 * count; i++) /* the low byte first, and its high digit first */
-        *to++ = "0123456789ABCDEF"[units[i / 4] >> 4 * (i % 4 ^ 1) & 15];
-    buf_end_at(out, to);
-    buf_add_text(out, " AS nvarchar(max))");
-    free(units);
-}
-
-void quote_add_literal(struct buf *out, const struct dialect *dialect, struct span value)
-{
-    if (dialect->id == DIALECT_SQLITE)
-        add_sqlite_literal(out, value);
-    else if (dialect->id == DIALECT_SQLSERVER)
-        add_sqlserver_literal(out, value);
-    else /* E'' reads the same whatever standard_conforming_strings is */
-        add_between(out, dialect->id == DIALECT_POSTGRES ? "E'" : "'", value, backslashed, "'");
-}
-
-char *quote_literal(const struct dialect *dialect, const char *value)
-{
-    struct buf out = {0};
-    quote_add_literal(&out, dialect, span_of(value));
-    return buf_string(&out);
-}
-
-char *fill_about(const char *template, const struct dialect *dialect, struct table_name table,
-                 const struct strings *more)
-{
-    const char *values[10] = {quote_table(dialect, table)};
-    size_t count = 4;
-    values[1] = quote_literal(dialect, values[0]);
-    values[2] = table.schema ? quote_literal(dialect, table.schema) : dialect->current_schema;
-    values[3] = quote_literal(dialect, table.name);
-    for (size_t i = 0; more && i < more->count; i++)
-        values[count++] = more->items[i];
-    return fill_template(template, values, count);
+    const char *name = quote_table(dialect, table);
+    const struct parts *names =
+        parts_keep(PARTS(NULL, {"table", name}, {"table_literal", quote_literal(dialect, name)},
+                         {"schema_literal", table.schema ? quote_literal(dialect, table.schema)
+                                                         : dialect->current_schema},
+                         {"name_literal", quote_literal(dialect, table.name)}));
+    return parts_keep(
+        PARTS(names, {"column_facts", fill_template(dialect->questions->column_facts, names)}));
 }

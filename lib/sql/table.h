@@ -20,11 +20,21 @@ struct unique_index {
     struct strings columns;
 };
 
+/* What a foreign key does to a row whose parent is deleted, or has its referenced values changed.
+ */
+enum reference_action { REFERENCE_REFUSES, REFERENCE_DELETES, REFERENCE_CHANGES };
+
 struct reference {
     const char *name;
-    struct table_name parent;
+    struct table_name child, parent;
+    const char *child_label; /* for people */
     struct strings columns, parent_columns;
-    bool cascades; /* deleting a parent deletes or changes these rows */
+    enum reference_action on_delete, on_update;
+};
+
+struct references {
+    struct reference *items;
+    size_t count, capacity;
 };
 
 struct table {
@@ -36,10 +46,11 @@ struct table {
         struct unique_index *items;
         size_t count, capacity;
     } indexes;
+    struct references references;
     struct {
-        struct reference *items;
+        struct table_name *items;
         size_t count, capacity;
-    } references;
+    } heirs; /* the tables that inherit from it, whose rows it also shows; not partitions */
 };
 
 /* For people: without its schema if that is the default one. */

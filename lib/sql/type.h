@@ -2,7 +2,7 @@
 #ifndef DL_TYPE_H
 #define DL_TYPE_H
 
-#include "sql/dialect.h"
+#include "base/buf.h"
 
 enum type_kind {
     TYPE_UNKNOWN, /* there is no catalog: values go as they are */
@@ -27,6 +27,7 @@ enum type_trait {
     TYPE_MINUTES = 1 << 5, /* has no seconds */
     TYPE_KEEPS_OFFSET = 1 << 6,
     TYPE_MONEY = 1 << 7,
+    TYPE_AFFINITY = 1 << 8, /* holds a 64-bit integer or a double, whatever its declaration says */
 };
 
 #define TYPE_NO_LIMIT INT32_MAX
@@ -40,11 +41,27 @@ struct type {
     bool not_null;
 };
 
-/* From a declaration such as "numeric(10,2)". */
-struct type type_declared(const struct dialect *dialect, const char *declaration);
-/* The type that a comparison rule implies, and a declaration for it. */
+/* `names` are declarations without their numbers, each between bars. */
+struct known_type {
+    const char *names;
+    struct type type;
+};
+
+/* A declaration's words in lower case between bars, and the numbers that were in parentheses. */
+struct declaration {
+    const char *text, *words;
+    int numbers[2]; /* TYPE_NO_LIMIT where there is none */
+};
+
+struct declaration type_split(const char *text);
+/* The first that fits in a list that ends with NULL names; else `otherwise`. */
+struct type type_find(const struct known_type *known, struct declaration declaration,
+                      struct type otherwise);
+/* What standard SQL means by it; text if it is not standard. */
+struct type type_standard(struct declaration declaration);
+
+/* The type that a comparison rule implies. */
 struct type type_of_rule(unsigned rule_flags);
-const char *type_declaration(const struct dialect *dialect, unsigned rule_flags, bool is_key);
 /* The rule under which two spellings of one stored value are equal. */
 unsigned type_rule(const struct type *type);
 

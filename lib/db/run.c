@@ -1,0 +1,209 @@
+#include "db/run.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "db/culprit.h"
+#include "db/driver.h"
+
+static noreturn void fail_at_line(const struct run *run, const char *origin, uint64_t line)
+{
+    connection_fail(run->connection,
+                    line ? format("that row is on line %" PRIu64 " of %s", line, origin) : NULL);
+}
+
+/* The first value, or NULL. */
+static const char *first_value(const struct answer *answer)
+{
+    return answer->values.count ? answer->values.items[0] : NULL;
+}
+
+static const char *ask(const struct run *run, const char *query)
+{
+    struct answer answer = connection_ask(run->connection, query);
+    return first_value(&answer);
+}
+
+static const char *visible(const char *text)
+{
+    struct buf out = {0};
+    text_add_visible(&out, span_of(text));
+    return buf_string(&out);
+}
+
+static const char *find_reason(const struct run *run, const char *query)
+{
+    struct answer answer =
+        connection_ask(run->connection, steps_first_reason(&run->steps, "message", query));
+    if (!answer_rows(&answer))
+        return NULL;
+    return visible(first_value(&answer) ? first_value(&answer) : "the load was refused");
+}
+
+static const char *take_change(const struct run *run, const struct step *step)
+{
+    struct connection *connection = run->connection;
+    const struct driver *driver = connection->driver;
+    const char *sql = step->with ? format("%sSELECT %s", step->with, step->sql) : step->sql;
+    struct answer answer = {0};
+    if (step->last_line)
+        connection_ask(connection, driver->savepoint);
+    if (!connection_try(connection,
+                        join_strings(STRINGS(step_with_tests(sql, ""), driver->count_changes), ""),
+                        &answer))
+        fail_at_line(run, step->origin,
+                     step->last_line ? culprit_of_change(connection, sql, step) : 0);
+    if (step->last_line && driver->release_savepoint)
+        connection_ask(connection, driver->release_savepoint);
+    return step->with ? first_value(&answer) : format("%" PRIu64, answer.changed);
+}
+
+static void settle(const struct run *run, const struct strings *explanations)
+{
+    struct connection *connection = run->connection;
+    const struct driver *driver = connection->driver;
+    if (!driver->settle || driver->settle(connection))
+        return;
+    struct error error = connection->error;
+    const char *reason = NULL;
+    for (size_t i = 0; error.kind == ERROR_IN_ROW && i < explanations->count && !reason; i++)
+        reason = find_reason(run, explanations->items[i]);
+    connection->error = error;
+    connection_fail(connection, reason);
+}
+
+static const char *take_optional_number(const struct run *run, const char *query)
+{
+    struct connection *connection = run->connection;
+    const struct driver *driver = connection->driver;
+    struct answer answer = {0};
+    connection_ask(connection, driver->savepoint);
+    bool is_known = connection_try(connection, query, &answer);
+    struct error error = connection->error;
+    if (!is_known && !connection_try(connection, driver->rollback_to_savepoint, NULL)) {
+        connection->error = error;
+        connection_fail(connection, NULL);
+    }
+    if (driver->release_savepoint)
+        connection_ask(connection, driver->release_savepoint);
+    return is_known ? first_value(&answer) : NULL;
+}
+
+static const char *take(struct steps *steps, const struct step *step)
+{
+    const struct run *run = (struct run *)steps;
+    const char *value;
+    switch (step->kind) {
+    case STEP_STATEMENT:
+    case STEP_BEGIN:
+        if (step->sql)
+            connection_ask(run->connection, step->sql);
+        return NULL;
+    case STEP_CHANGE:
+        return take_change(run, step);
+    case STEP_SETTLE:
+        settle(run, &step->explanations);
+        return NULL;
+    case STEP_CHECK:
+        if ((value = find_reason(run, step->sql)))
+            fail("%s", value);
+        return NULL;
+    case STEP_NUMBER:
+        if (step->is_optional)
+            return take_optional_number(run, format("SELECT %s", step->sql));
+        value = ask(run, format("SELECT %s", step->sql));
+        return value ? value : "NULL";
+    case STEP_TEXT:
+        value = ask(run, format("SELECT %s", step->sql));
+        return value ? quote_literal(steps->dialect, value) : "NULL";
+    case STEP_FRAGMENT:
+        value = ask(run, format("SELECT %s", step->sql));
+        return value ? value : "";
+    default: /* conditions are known, a check has already refused, and the caller reports */
+        return NULL;
+    }
+}
+
+static void remember_lines(struct run *run, const struct rowset *batch)
+{
+    buf_add(&run->lines, batch->lines, batch->count * sizeof *batch->lines);
+    if (run->lines.size >= MIB) {
+        spill_write(&run->older_lines, buf_span(&run->lines));
+        run->lines.size = 0;
+    }
+}
+
+/* 0 if it is not known. */
+static uint64_t line_of_row(const struct run *run, uint64_t row)
+{
+    size_t offset = (row - 1) * sizeof(uint64_t), older = run->older_lines.size;
+    if (!row || row > (older + run->lines.size) / sizeof(uint64_t))
+        return 0;
+    if (offset >= older)
+        return load_u64(run->lines.data + offset - older);
+    struct buf line = {0};
+    spill_read(&run->older_lines, (struct extent){offset, sizeof(uint64_t)}, &line);
+    return load_u64(line.data);
+}
+
+static void add_rows(struct steps *steps, const struct destination *to, const struct rowset *batch)
+{
+    struct run *run = (struct run *)steps;
+    struct connection *connection = run->connection;
+    bool streams = connection->driver->streams_rows;
+    run->destination = to;
+    if (streams)
+        remember_lines(run, batch);
+    if (connection->driver->add_rows(connection, to, batch))
+        return;
+    uint64_t row = connection->error.row;
+    fail_at_line(run, to->origin,
+                 streams                      ? line_of_row(run, row)
+                 : row && row <= batch->count ? batch->lines[row - 1]
+                                              : 0);
+}
+
+static void end_rows(struct steps *steps)
+{
+    struct run *run = (struct run *)steps;
+    struct connection *connection = run->connection;
+    if (connection->driver->end_rows && !connection->driver->end_rows(connection))
+        fail_at_line(run, run->destination->origin, line_of_row(run, connection->error.row));
+    const char *temp_dir = run->older_lines.directory;
+    spill_free(&run->older_lines);
+    run->older_lines = spill_new(temp_dir);
+    buf_free(&run->lines);
+}
+
+struct run *run_new(struct connection *connection, const char *temp_dir)
+{
+    struct run *run = NEW(struct run);
+    *run = (struct run){{connection->dialect, take, add_rows, end_rows, .is_run = true, .gate = ""},
+                        connection,
+                        .older_lines = spill_new(temp_dir)};
+    return run;
+}
+
+void run_take_turns(struct run *run, struct table_name *tables, size_t count)
+{
+    struct connection *connection = run->connection;
+    loads_take_turns(&run->steps, tables, count);
+    for (size_t i = 0; i < count && connection->driver->take_turn; i++)
+        connection->driver->take_turn(connection, tables[i].name);
+}
+
+void run_commit(struct run *run)
+{
+    struct connection *connection = run->connection;
+    diag_commit_begins();
+    if (connection->driver->commit(connection))
+        return;
+    if (connection->error.kind != ERROR_LOST)
+        diag_commit_refused();
+    connection_fail(connection, NULL);
+}
+
+void run_rollback(struct run *run)
+{
+    connection_ask(run->connection, "ROLLBACK");
+}

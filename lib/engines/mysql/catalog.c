@@ -1,0 +1,42 @@
+#include "engines/mysql/mysql.h"
+
+#define TABLE(alias)                                                                               \
+    alias ".table_schema AS table_schema, " alias ".table_name AS table_name,\n  " alias           \
+          ".table_schema = DATABASE() AS in_default_schema"
+#define WANTED(alias)                                                                              \
+    "\n  WHERE " alias ".table_schema {schemas} AND LOWER(" alias ".table_name) {tables}\n"
+#define BY_TABLE(alias)                                                                            \
+    "  ORDER BY CAST(" alias ".table_schema AS binary), CAST(" alias ".table_name AS binary), "
+#define ACTION(rule)                                                                               \
+    "CASE WHEN " rule " = 'CASCADE' THEN 1 WHEN " MYSQL_ACTS(rule) " THEN 2 ELSE 0 END"
+
+const struct catalog_queries mysql_catalog = {
+    /* A key that the server made up, and hides, is not the user's data. */
+    .columns =
+        "SELECT " TABLE("c") ", column_name AS name, column_type AS type,\n"
+        "  is_nullable = 'NO' AS not_null, generation_expression <> '' AS is_computed,\n"
+        "  extra LIKE '%auto_increment%' AS fills_in_null, collation_name LIKE '%\\\\_ci' AS ignores_case,\n"
+        "  collation_name NOT LIKE '%0900%' AND collation_name NOT LIKE '%nopad%' AS ignores_padding\n"
+        "  FROM information_schema.columns c" WANTED("c")
+        "  AND NOT (column_name = 'my_row_id' AND extra LIKE '%INVISIBLE%')\n" BY_TABLE("c") "ordinal_position",
+    .views = "SELECT " TABLE("v") " FROM information_schema.views v" WANTED("v"),
+    .indexes =
+        "SELECT " TABLE("i") ", index_name AS name, index_name = 'PRIMARY' AS is_primary,\n"
+        "  column_name AS column_name FROM information_schema.statistics i" WANTED("i")
+        "  AND non_unique = 0\n" BY_TABLE("i") "index_name, seq_in_index",
+    .references =
+        "SELECT " TABLE("k") ", k.constraint_name AS name, column_name AS column_name,\n"
+        "  referenced_table_schema AS parent_schema, k.referenced_table_name AS parent_name,\n"
+        "  referenced_column_name AS parent_column,\n"
+        "  " ACTION("delete_rule") " AS on_delete,\n  " ACTION("update_rule") " AS on_update\n"
+        "  FROM information_schema.key_column_usage k\n"
+        "  LEFT JOIN (SELECT DISTINCT constraint_schema, constraint_name, table_name, delete_rule, update_rule\n"
+        "    FROM information_schema.referential_constraints WHERE constraint_schema {schemas}) r\n"
+        "  ON r.constraint_schema = k.constraint_schema AND r.constraint_name = k.constraint_name\n"
+        "    AND r.table_name = k.table_name" WANTED("k")
+        "  AND k.referenced_table_name IS NOT NULL\n" BY_TABLE("k") "k.constraint_name, ordinal_position",
+    .every_schema = MYSQL_USERS_SCHEMAS,
+    .any_action =
+        "SELECT 1 FROM information_schema.referential_constraints WHERE constraint_schema " MYSQL_USERS_SCHEMAS
+        "\n  AND (" MYSQL_ACTS("delete_rule") " OR " MYSQL_ACTS("update_rule") ") LIMIT 1",
+};

@@ -1,0 +1,67 @@
+/* The server writes COPY's text format faster than CSV, and it is the one that waits. */
+#include "db/spell.h"
+#include "engines/postgres/postgres.h"
+#include "key/instant.h"
+
+static struct span unescaped(struct span field, struct buf *scratch)
+{
+    static const char meanings[256] = {
+        ['b'] = '\b', ['f'] = '\f', ['n'] = '\n', ['r'] = '\r', ['t'] = '\t', ['v'] = '\v'};
+    scratch->size = 0;
+    for (size_t i = 0; i < field.size; i++) {
+        bool is_escaped = field.data[i] == '\\' && i + 1 < field.size;
+        char byte = field.data[i += is_escaped];
+        buf_add_byte(scratch, is_escaped && meanings[(unsigned char)byte]
+                                  ? meanings[(unsigned char)byte]
+                                  : byte);
+    }
+    return buf_span(scratch);
+}
+
+static bool add_in_utc(struct buf *out, struct span value)
+{
+    struct instant time;
+    if (!instant_parse(value, NULL, &time) || !instant_is_in_range(&time))
+        return false;
+    time.offset_seconds = 0;
+    instant_add(out, &time);
+    buf_add_text(out, "+00");
+    return true;
+}
+
+static void add_field_by_field(struct buf *out, struct span row, const bool *zoned)
+{
+    struct buf scratch = {0};
+    const char *at = row.data, *end = row.data + row.size - 1;
+    for (size_t i = 0; at <= end; i++) {
+        const char *tab = memchr(at, '\t', (size_t)(end - at));
+        struct span field = span_between(at, tab ? tab : end);
+        if (!span_is(field, "\\N") && !(zoned && zoned[i] && add_in_utc(out, field)))
+            spell_text(out, span_has(field, '\\') ? unescaped(field, &scratch) : field);
+        buf_add_byte(out, tab ? ',' : '\n');
+        at += field.size + 1;
+    }
+    buf_free(&scratch);
+}
+
+/* Most rows need only their tabs changed. False, with nothing added, for any other. */
+static bool add_plain(struct buf *out, struct span row)
+{
+    char *to = buf_room(out, row.size);
+    unsigned char awkward = *row.data == '\t' || *row.data == '\n';
+    for (size_t i = 0; i + 1 < row.size; i++) {
+        unsigned char byte = (unsigned char)row.data[i], next = (unsigned char)row.data[i + 1];
+        to[i] = (char)(byte == '\t' ? ',' : byte);
+        awkward |= (byte == ',') | (byte == '"') | (byte == '\\') |
+                   ((byte < ' ') & (byte != '\t')) | ((byte == '\t') & (next <= '\n'));
+    }
+    to[row.size - 1] = '\n';
+    out->size += awkward ? 0 : row.size;
+    return !awkward;
+}
+
+void postgres_add_row(struct buf *out, struct span row, const bool *zoned)
+{
+    if (zoned || !add_plain(out, row))
+        add_field_by_field(out, row, zoned);
+}

@@ -1,0 +1,59 @@
+#include "engines/postgres/postgres.h"
+
+/* The table with its partitions and heirs. */
+#define FAMILY(name, literal)                                                                      \
+    name "(id) AS (SELECT " literal                                                                \
+         "::regclass::oid\n"                                                                       \
+         "    UNION SELECT inhrelid FROM pg_inherits JOIN " name " ON inhparent = id)"
+/* Of the pg_class row c. 4, 8 and 16 are the bits of INSERT, DELETE and UPDATE. */
+#define HAS_CODE(events)                                                                           \
+    "(c.relkind NOT IN ('r', 'p') OR c.relhasrules OR c.relrowsecurity OR (c.relhastriggers\n"     \
+    "    AND EXISTS (SELECT 1 FROM pg_trigger WHERE tgrelid = c.oid AND tgenabled <> 'D'\n"        \
+    "    AND NOT (tgisinternal AND tgconstraint <> 0 AND tgfoid < 16384)\n"                        \
+    "    AND tgtype & (" events ") <> 0)))"
+
+const struct questions postgres_questions = {
+    .column_facts =
+        "SELECT attname::text AS name, quote_ident(attname) AS quoted,\n"
+        "    CASE WHEN base = 'timestamptz'::regtype THEN 'zoned' WHEN typcategory = 'D' THEN 'time'\n"
+        "      WHEN typcategory = 'S' THEN 'text' WHEN typcategory = 'N' THEN 'number'\n"
+        "      ELSE 'other' END AS kind,\n"
+        "    CASE WHEN base = 'date'::regtype THEN 10\n"
+        "      WHEN typcategory = 'D' THEN CASE modifier WHEN -1 THEN 26 WHEN 0 THEN 19"
+        " ELSE 20 + modifier END\n"
+        "      WHEN modifier BETWEEN 0 AND 22 THEN 10 WHEN modifier BETWEEN 23 AND 26 THEN 19\n"
+        "      ELSE 23 END AS width,\n"
+        "    btrim(split_part(COALESCE(pg_get_expr(adbin, adrelid), typdefault), '::', 1), '''()')"
+        " AS default_text,\n"
+        "    CASE WHEN attidentity = '' AND attgenerated = '' AND COALESCE(pg_get_expr(adbin, "
+        "adrelid), '')\n"
+        "      !~ '^[^'']*([a-z_0-9][(]|CURRENT_|LOCALTIME|_USER)' THEN 1 ELSE 0 END AS is_carried\n"
+        "  FROM pg_attribute JOIN pg_type y ON y.oid = atttypid\n"
+        "  LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum,\n"
+        "  LATERAL (SELECT COALESCE(NULLIF(typbasetype, 0), atttypid) AS base,\n"
+        "    greatest(atttypmod, typtypmod) AS modifier) b\n"
+        "  WHERE attrelid = {table_literal}::regclass AND attnum > 0 AND NOT attisdropped",
+    .turn =
+        "SELECT '' AS message FROM pg_advisory_xact_lock(hashtext('deltaload ' || lower(COALESCE(\n"
+        "  (SELECT relnamespace::regnamespace::text FROM pg_class"
+        " WHERE oid = to_regclass({table_literal})),\n"
+        "  quote_ident({schema_literal}), ''))), hashtext(lower({name_literal}))) l"
+        " WHERE l::text <> ''",
+    /* A row that moves to another partition is deleted and inserted. */
+    .has_code =
+        "EXISTS (WITH RECURSIVE " FAMILY("family", "{table_literal}") "\n"
+        "  SELECT 1 FROM family JOIN pg_class c ON c.oid = id WHERE " HAS_CODE(
+            "4 * {inserts} | 8 * {deletes} | CASE WHEN c.relispartition THEN 28 ELSE 16 END * "
+            "{updates}") ")",
+    .cascade_reaches =
+        "EXISTS (WITH RECURSIVE " FAMILY("family", "{table_literal}") ",\n"
+        "  " FAMILY("other", "{other_literal}") ",\n"
+        "  reached(id) AS (SELECT conrelid FROM pg_constraint JOIN family ON confrelid = id\n"
+        "    WHERE ({deletes} = 1 AND confdeltype NOT IN ('a', 'r'))\n"
+        "      OR ({updates} = 1 AND confupdtype NOT IN ('a', 'r'))\n"
+        "    UNION SELECT conrelid FROM pg_constraint JOIN reached ON confrelid = id\n"
+        "    WHERE confdeltype NOT IN ('a', 'r') OR confupdtype NOT IN ('a', 'r'))\n"
+        "  SELECT 1 FROM reached JOIN pg_class c ON c.oid = id\n"
+        "  WHERE id IN (SELECT id FROM other) OR " HAS_CODE("24") ")",
+    .image = "hashtextextended(ROW(x.*)::text, 0)",
+};

@@ -1,0 +1,34 @@
+#include "engines/sqlite/sqlite.h"
+
+#define TABLE "'main' AS table_schema, m.name AS table_name, 1 AS in_default_schema"
+#define WANTED                                                                                     \
+    "\n  WHERE m.type IN ('table', 'view') AND substr(m.name, 1, 7) <> 'sqlite_'"                  \
+    " AND lower(m.name) {tables}\n"
+#define ACTION(rule)                                                                               \
+    "CASE f." rule                                                                                 \
+    " WHEN 'NO ACTION' THEN 0 WHEN 'RESTRICT' THEN 0 WHEN 'CASCADE' THEN 1 ELSE 2 "                \
+    "END AS " rule
+
+const struct catalog_queries sqlite_catalog = {
+    .columns =
+        "SELECT " TABLE ", m.type = 'view' AS is_view, c.name AS name, c.type AS type,\n"
+        "  c.\"notnull\" AS not_null, c.hidden > 0 AS is_computed,\n"
+        "  c.pk AND c.type LIKE 'integer' AS fills_in_null,\n"
+        "  EXISTS (SELECT 1 FROM pragma_index_list(m.name) i, pragma_index_xinfo(i.name) k\n"
+        "    WHERE i.\"unique\" AND k.name = c.name AND k.coll LIKE 'nocase') AS ignores_case\n"
+        "  FROM sqlite_master m, pragma_table_xinfo(m.name) c" WANTED "  ORDER BY m.name, c.cid",
+    .indexes =
+        "SELECT " TABLE ", '' AS name, 1 AS is_primary, c.name AS column_name, c.pk AS position\n"
+        "  FROM sqlite_master m, pragma_table_info(m.name) c" WANTED "  AND c.pk\n"
+        "UNION ALL SELECT " TABLE ", i.name, 0, k.name, k.seqno\n"
+        "  FROM sqlite_master m, pragma_index_list(m.name) i, pragma_index_info(i.name) k" WANTED
+        "  AND i.\"unique\" AND NOT i.partial AND i.origin <> 'pk'\n"
+        "ORDER BY table_name, name, position",
+    .references =
+        "SELECT " TABLE ", f.id AS name, f.\"from\" AS column_name,\n"
+        "  'main' AS parent_schema, p.name AS parent_name, COALESCE(f.\"to\",\n"
+        "    (SELECT name FROM pragma_table_info(p.name) WHERE pk = f.seq + 1)) AS parent_column,\n"
+        "  " ACTION("on_delete") ", " ACTION("on_update") "\n"
+        "  FROM sqlite_master m, pragma_foreign_key_list(m.name) f, sqlite_master p" WANTED
+        "  AND p.type = 'table' AND p.name = f.\"table\" COLLATE NOCASE ORDER BY m.name, f.id, f.seq",
+};

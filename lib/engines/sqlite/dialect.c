@@ -1,0 +1,101 @@
+#include "engines/sqlite/sqlite.h"
+
+/* SQLite has no escapes, sqlite3 drops the CR of a CRLF, and a chain of || is limited in length. */
+static void add_literal(struct buf *out, struct span value)
+{
+    static const escapes table = {['\''] = "''", ['\\'] = "\\b", ['\n'] = "\\n", ['\r'] = "\\r"};
+    if (span_has(value, '\n') || span_has(value, '\r'))
+        quote_add_escaped(out, "replace(replace(replace('", value, table,
+                          "','\\n',char(10)),'\\r',char(13)),'\\b','\\')");
+    else
+        quote_add_escaped(out, "'", value, quote_doubled, "'");
+}
+
+static const char *skip_token(const char *sql, const char *at)
+{
+    (void)sql;
+    return *at == '[' ? quote_skip_to(at, "]") : NULL;
+}
+
+static const struct spelling spelling = {.name_quotes = "\"\"",
+                                         .add_literal = add_literal,
+                                         .binary_prefix = "x'",
+                                         .binary_suffix = "'",
+                                         .skip_token = skip_token};
+
+static const struct declarations declarations = {.number = "NUMERIC",
+                                                 .boolean = "BOOLEAN",
+                                                 .time = "DATETIME",
+                                                 .uuid = "UUID",
+                                                 .binary = "BLOB",
+                                                 .text = "TEXT"};
+
+static const struct phrases phrases = {
+    .as_text = "CAST({value} AS text)",
+    .binary_as_text = "quote({value})",
+    .exact = "{value} COLLATE BINARY",
+    .same_or_both_null = "{left} IS {right}",
+    .differs = "{left} IS NOT {right} COLLATE BINARY",
+    /* Times are text, in any of several spellings and zones. */
+    .later = "COALESCE(julianday({left}) > julianday({right}), {left} > {right})",
+    .concatenation = "({list})",
+    .concatenator = " || ",
+    .aggregation = "group_concat({value}, '')",
+    .prefix = "substr({value}, 1, {length})",
+    .contains = "instr({list}, {item})",
+    .first_rows = "SELECT {rest} LIMIT {count}",
+    /* A column with no type would keep '1' as text. */
+    .flag = "CASE {value} WHEN '1' THEN 1 WHEN '0' THEN 0 ELSE {value} END",
+    .flag_as_text = "upper({value})",
+    .utc = "",
+};
+
+static const struct statements statements = {
+    .session =
+        "PRAGMA foreign_keys = ON; PRAGMA ignore_check_constraints = OFF;\n"
+        "PRAGMA temp_store = FILE; PRAGMA main.cache_size = -65536",
+    .begin = "BEGIN IMMEDIATE; PRAGMA defer_foreign_keys = ON",
+
+    .create_stage =
+        "CREATE TEMP TABLE {stage} AS SELECT '' AS dl_op, 0 AS dl_line, {columns}\n"
+        "  FROM {table} x WHERE 0",
+    /* In a column with no type, '5' is not 5. Numbers are staged as the column already has them. */
+    .adopt_stored_type =
+        "UPDATE {stage} SET {staged} = {staged} + 0 WHERE (SELECT (SELECT typeof(x.{column})"
+        " IN ('integer', 'real')\n"
+        "  FROM {table} x WHERE x.{column} NOTNULL LIMIT 1) WHERE {condition})\n"
+        "  AND {staged} = ({staged} + 0) || ''",
+    .update_stage = "UPDATE {stage} AS s SET {assignments}\n  WHERE {condition}",
+    .copy_rows = "CREATE TEMP TABLE {name} AS SELECT {columns}\n  FROM {rest}",
+    .create_images = "CREATE TEMP TABLE {name} AS SELECT * FROM {table} WHERE 0",
+    .drop_temporary = "DROP TABLE {name}",
+
+    /* No OR ABORT, which would override a trigger's own OR REPLACE. A table that has a conflict
+     * clause counts as having code. */
+    .update = "UPDATE {rows} AS x SET {assignments}\n  FROM {stage} s WHERE {condition}",
+    .assigned = "{column}",
+    .delete =
+        "DELETE FROM {rows} AS x WHERE ({key}) IN\n"
+        "  (SELECT {key} FROM {stage} s JOIN {rows} x ON {condition}) AND {scope}",
+    .delete_scope =
+        "DELETE FROM {rows} AS x WHERE ({identity}) IN (SELECT {identity} FROM {rows} x{scope})",
+    .row_identity = "x._rowid_",
+    .insert = "INSERT INTO {table} ({columns})",
+};
+
+const struct dialect sqlite_dialect = {
+    .default_schema = "main",
+    .current_schema = "'main'",
+    .temporary = "temp.{name}",
+    .stage_lacks_collation = true,
+    .type_declared = sqlite_type,
+    .is_special_time = sqlite_is_special_time,
+    .spelling = &spelling,
+    .declarations = &declarations,
+    .phrases = &phrases,
+    .questions = &sqlite_questions,
+    .statements = &statements,
+};
+
+const struct engine sqlite_engine = {
+    {"sqlite", "sqlite3"}, true, &sqlite_dialect, &sqlite_client, &sqlite_driver};

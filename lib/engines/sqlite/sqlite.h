@@ -1,0 +1,17 @@
+/* SQLite, through sqlite3 and libsqlite3. */
+#ifndef DL_SQLITE_H
+#define DL_SQLITE_H
+
+#include "db/driver.h"
+#include "script/client.h"
+
+extern const struct dialect sqlite_dialect;
+extern const struct questions sqlite_questions;
+extern const struct client sqlite_client;
+extern const struct driver sqlite_driver;
+extern const struct catalog_queries sqlite_catalog;
+
+struct type sqlite_type(const char *declaration);
+bool sqlite_is_special_time(struct span value, const struct type *type);
+
+#endif

@@ -1,0 +1,106 @@
+#include "engines/sqlserver/sqlserver.h"
+
+#define IF_IDENTITY                                                                                \
+    "IF EXISTS (SELECT 1 FROM sys.columns WHERE object_id = OBJECT_ID({table_literal})\n"          \
+    "  AND is_identity = 1 AND name IN ({names})) "
+
+static const char *why_unsafe(const char *name)
+{
+    return strstr(name, "$(") ? "has \"$(\", which sqlcmd would take for a variable" : NULL;
+}
+
+static const char *skip_token(const char *sql, const char *at)
+{
+    (void)sql;
+    return *at == '[' ? quote_skip_to(at, "]") : NULL;
+}
+
+static const struct spelling spelling = {.name_quotes = "\"\"",
+                                         .why_unsafe = why_unsafe,
+                                         .add_literal = sqlserver_add_literal,
+                                         .binary_prefix = "0x",
+                                         .binary_suffix = "",
+                                         .skip_token = skip_token};
+
+static const struct declarations declarations = {
+    .number = "decimal(38,10)",
+    .boolean = "bit",
+    .time = "datetime2",
+    .uuid = "uniqueidentifier",
+    .binary = "varbinary(max)",
+    .text = "nvarchar(max)",
+    /* Unbounded text cannot be indexed, and by default text is compared without its case. */
+    .text_key = "nvarchar(200) COLLATE Latin1_General_100_BIN2"};
+
+static const struct phrases phrases = {
+    .as_text = "CONVERT(nvarchar(400), {value}, 126) COLLATE DATABASE_DEFAULT",
+    .binary_as_text = "CONVERT(nvarchar(400), {value}, 1) COLLATE DATABASE_DEFAULT",
+    .same_or_both_null = "({left} = {right} OR ({left} IS NULL AND {right} IS NULL))",
+    .differs = "({left} <> {right} OR IIF({left} IS NULL, 1, 0) <> IIF({right} IS NULL, 1, 0))",
+    .later = "{left} > {right}",
+    .concatenation = "(CAST(N'' AS nvarchar(max)) + {list})",
+    .concatenator = "\n  + ",
+    .aggregation = "STRING_AGG(CAST({value} AS nvarchar(max)), N'')",
+    .pairings = "(VALUES ({rows})) v (name, first, second)",
+    .between_pairings = "),\n  (",
+    .prefix = "LEFT({value}, {length})",
+    .first_rows = "SELECT TOP ({count}) {rest}",
+    .flag = "{value}",
+    .flag_as_text = "UPPER(CAST({value} AS nvarchar(40)))",
+    .utc = "",
+};
+
+static const struct statements statements = {
+    .session =
+        "SET NOCOUNT ON; SET IMPLICIT_TRANSACTIONS OFF; SET DATEFORMAT ymd;\n"
+        "SET QUOTED_IDENTIFIER ON; SET ANSI_WARNINGS ON; SET ANSI_NULLS ON; SET ANSI_PADDING ON;\n"
+        "SET CONCAT_NULL_YIELDS_NULL ON; SET ARITHABORT ON; SET NUMERIC_ROUNDABORT OFF;\n"
+        "SET TEXTSIZE 2147483647",
+    .begin = "BEGIN TRANSACTION",
+    .take_turn =
+        "DECLARE @dl_turn{number} int, @dl_name{number} nvarchar(255) = LOWER(CONCAT('deltaload "
+        "',\n"
+        "  COALESCE(OBJECT_SCHEMA_NAME(OBJECT_ID({table_literal})), {schema_literal}), '.', "
+        "{name_literal}));\n"
+        "EXEC @dl_turn{number} = sp_getapplock @dl_name{number}, 'Exclusive', 'Session', -1;\n"
+        "IF @dl_turn{number} < 0 THROW 50000, 'the wait for another load of the table was "
+        "stopped', 1",
+    .lock = "IF EXISTS (SELECT 1 FROM {table} WITH (TABLOCKX, HOLDLOCK)) SET NOCOUNT ON",
+
+    .create_text_stage =
+        "CREATE TABLE {name} (dl_op nvarchar(1) NULL, dl_line bigint NULL,\n  {columns})",
+    .create_stage =
+        "SELECT TOP (0) CAST('x' AS char(1)) AS dl_op, CAST(NULL AS bigint) AS dl_line INTO "
+        "{stage}\n"
+        "  FROM (SELECT {columns} FROM {table} x) x",
+    .add_to_stage = "ALTER TABLE {stage} ADD ",
+    .update_stage = "UPDATE s SET {assignments}\n  FROM {stage} s WHERE {condition}",
+    /* With a join, the copy does not take a column's IDENTITY. */
+    .copy_rows = "SELECT {columns} INTO {name}\n  FROM {rest}",
+    .create_images = "CREATE TABLE {name} (image varbinary(32) NULL)",
+    .image_column = "image",
+    .drop_temporary = "DROP TABLE {name}",
+
+    .update = "UPDATE x SET {assignments}\n  FROM {rows} x JOIN {stage} s ON {condition}",
+    .assigned = "{column}",
+    .delete = "DELETE x FROM {rows} x JOIN {stage} s ON {condition}",
+    .delete_scope = "DELETE x FROM {rows} x{scope}",
+    .insert = "INSERT INTO {table} ({columns})",
+    .before_insert = IF_IDENTITY "SET IDENTITY_INSERT {table} ON",
+    .after_insert = IF_IDENTITY "SET IDENTITY_INSERT {table} OFF",
+};
+
+const struct dialect sqlserver_dialect = {
+    .current_schema = "SCHEMA_NAME()",
+    .temporary = "#{name}",
+    .always_stages = true,
+    .type_declared = sqlserver_type,
+    .spelling = &spelling,
+    .declarations = &declarations,
+    .phrases = &phrases,
+    .questions = &sqlserver_questions,
+    .statements = &statements,
+};
+
+const struct engine sqlserver_engine = {
+    {"sqlserver", "mssql"}, false, &sqlserver_dialect, &sqlserver_client, &sqlserver_driver};

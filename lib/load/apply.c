@@ -1,0 +1,161 @@
+/* The order of a transaction over one or more tables. */
+#include <inttypes.h>
+
+#include "load/bookkeeping.h"
+#include "load/changes.h"
+#include "load/checks.h"
+#include "load/expressions.h"
+#include "load/proof.h"
+#include "load/refusal.h"
+#include "load/reload.h"
+
+/* A row that is about to stop referring to a deleted one must be updated before the delete. */
+static void postpone_deletes(struct load **loads, size_t count)
+{
+    for (size_t parent = count; parent--;)
+        for (size_t child = parent; child < count; child++) {
+            bool is_chained = count == 1 && loads[child]->dialect->chains_changes;
+            if (table_refers_to(loads[child]->settings->catalog,
+                                loads[parent]->settings->catalog) &&
+                !is_chained && (loads[child]->staged[OP_UPDATE] || loads[child]->deletes_last))
+                loads[parent]->deletes_last = true;
+        }
+}
+
+static void change_all(struct load **loads, size_t count)
+{
+    postpone_deletes(loads, count);
+    for (size_t i = count; i-- > 1;)
+        if (!loads[i]->deletes_last)
+            changes_apply(loads[i], CHANGES_DELETES);
+    for (size_t i = 0; i < count; i++)
+        changes_apply(loads[i],
+                      CHANGES_LOADS | (i || loads[i]->deletes_last ? 0 : CHANGES_DELETES));
+    for (size_t i = count; i--;)
+        if (loads[i]->deletes_last)
+            changes_apply(loads[i], CHANGES_DELETES);
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcasecmp(((const struct table_name *)left)->name,
+                      ((const struct table_name *)right)->name);
+}
+
+void loads_take_turns(struct steps *steps, struct table_name *tables, size_t count)
+{
+    const struct dialect *dialect = steps->dialect;
+    qsort(tables, count, sizeof *tables, compare_names);
+    for (size_t i = 0; i < count; i++) {
+        const struct parts *table = table_parts(dialect, tables[i]);
+        steps_statement(
+            steps, FILL_WITH(table, dialect->statements->take_turn, {"number", format("%zu", i)}));
+        steps_check(steps, fill_template(dialect->questions->turn, table));
+    }
+}
+
+static void lock_all(struct steps *steps, struct load **loads, size_t count)
+{
+    steps_begin(steps);
+    /* Whoever runs the steps has had its turn since before it read the table. */
+    struct table_name *names = NEW_ARRAY(struct table_name, count);
+    for (size_t i = 0; i < count; i++)
+        names[i] = loads[i]->settings->table;
+    loads_take_turns(steps, names, steps->is_run ? 0 : count);
+    free(names);
+    for (size_t i = 0; i < count; i++)
+        if (!loads[i]->is_direct)
+            checks_lock(loads[i]);
+    steps_refuse(steps);
+}
+
+/* A reload's keys are checked against the table as it is once it has been cleared. */
+static void check_all(struct steps *steps, struct load **loads, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct load *load = loads[i];
+        load->scope = scope_ask(steps, load->parts, &load->settings->scope);
+        load->bookkeeping = bookkeeping_ask(load);
+        changes_resolve(load);
+        reload_check(load);
+        if (!load->settings->reload)
+            checks_before(load);
+    }
+    steps_refuse(steps);
+    proofs_ask(loads, count);
+    for (size_t i = 0; i < count; i++)
+        proof_keep_bystanders(loads[i]);
+    reloads_clear(loads, count);
+    for (size_t i = 0; i < count; i++) {
+        if (loads[i]->settings->reload)
+            checks_before(loads[i]);
+        changes_plan(loads[i]);
+        proof_count_updates(loads[i]);
+    }
+    steps_refuse(steps);
+}
+
+static void prove_all(struct steps *steps, struct load **loads, size_t count)
+{
+    struct step settle = {STEP_SETTLE};
+    for (size_t i = 0; i < count && steps->is_run; i++)
+        strings_add_all(&settle.explanations, proof_of_references(loads[i]));
+    steps->take(steps, &settle);
+    for (size_t i = 0; i < count; i++)
+        proof_check(loads[i]);
+    steps_refuse(steps);
+}
+
+const char *load_changed(const struct load *load, enum op op)
+{
+    if (op == OP_INSERT)
+        return steps_sum(STRINGS(load->new_rows, load->revivals));
+    if (op == OP_UPDATE)
+        return steps_sum(STRINGS(load->updated, load->versions));
+    return steps_sum(STRINGS(format("%" PRIu64, load->staged[OP_DELETE]), load->cleared));
+}
+
+static void report_dry_run(const struct load *load)
+{
+    for (enum op op = OP_INSERT; op <= OP_DELETE; op++) {
+        const char *count = load_changed(load, op);
+        const char *line =
+            concatenate(load->dialect, STRINGS(format("'dry run: would %s '", op_name(op)),
+                                               refusal_number(load, count)));
+        if (strcmp(count, "0") != 0)
+            load->steps->take(load->steps, &(struct step){STEP_REPORT, line});
+    }
+}
+
+/* A sequence is not rolled back, so this comes last. */
+static void advance_sequences(const struct load *load)
+{
+    const char *advances = load->dialect->statements->sequence_advances;
+    if (!advances || !(may_insert(load) || may_update(load)))
+        return;
+    const char *names = column_list(load, "{name_literal}", may_insert(load) ? NULL : is_updated);
+    if (!*names)
+        return;
+    struct step statement = {STEP_FRAGMENT, SQL(load, advances, {"names", names})};
+    steps_statement(load->steps, load->steps->take(load->steps, &statement));
+    steps_statement(load->steps, load->dialect->statements->after_advances);
+}
+
+void loads_apply(struct steps *steps, struct load **loads, size_t count, bool is_dry_run)
+{
+    lock_all(steps, loads, count);
+    check_all(steps, loads, count);
+    change_all(loads, count);
+    prove_all(steps, loads, count);
+    for (size_t i = 0; i < count; i++) {
+        const struct load *load = loads[i];
+        if (is_dry_run)
+            report_dry_run(load);
+        else
+            advance_sequences(load);
+        /* A client's session may go on to another script. */
+        for (size_t j = 0; j < load->temporaries.count && !steps->is_run; j++)
+            steps_statement(steps, FILL(steps->dialect->statements->drop_temporary,
+                                        {"name", load->temporaries.items[j]}));
+    }
+}

@@ -1,0 +1,207 @@
+#include "load/bookkeeping.h"
+
+#include "load/expressions.h"
+#include "load/moment.h"
+#include "load/refusal.h"
+
+static const char *about(const struct load *load, const char *name, const char *aggregate)
+{
+    return facts_select(load->parts, aggregate, facts_is_among(load->dialect, STRINGS(name)));
+}
+
+static const char *ask_kind(const struct load *load, const char *name)
+{
+    return steps_text(load->steps, about(load, name, "MAX(c.kind)"));
+}
+
+static const char *as_flag(const struct load *load, const char *value, const char *kind)
+{
+    return FILL(load->dialect->phrases->flag, {"value", value}, {"kind", kind});
+}
+
+static const char *flag_value(const struct load *load, bool set)
+{
+    const struct strings *given = &load->settings->scope.flag_values;
+    return quote_literal(load->dialect, given->count ? given->items[!set] : set ? "1" : "0");
+}
+
+static bool has_own_flag_values(const struct scope *scope)
+{
+    return scope->flag_values.count && !scope_has_history(scope);
+}
+
+/* The soft-delete column is either the time of the delete or a flag; its type says which. */
+static void ask_about_mark(const struct load *load, struct bookkeeping *values)
+{
+    const struct scope *scope = &load->settings->scope;
+    const char *name = scope->soft_delete;
+    const char *deleted = flag_value(load, true), *live = flag_value(load, false);
+    if (!has_own_flag_values(scope)) {
+        const char *is_time =
+            about(load, name,
+                  "MAX(CASE WHEN c.kind IN ('time', 'zoned') OR (c.kind = 'text' AND c.width >= 19)"
+                  " THEN 1 ELSE 0 END)");
+        const char *time =
+            moment_spell(load->dialect, load->parts, moment_as_of(scope), name, NULL);
+        deleted =
+            steps_text(load->steps, format("CASE %s WHEN 1 THEN %s ELSE '1' END", is_time, time));
+        live = steps_text(load->steps, format("CASE %s WHEN 0 THEN '0' END", is_time));
+    }
+    const char *kind = ask_kind(load, name);
+    values->deleted = as_flag(load, deleted, kind);
+    values->live = as_flag(load, live, kind);
+}
+
+struct bookkeeping *bookkeeping_ask(const struct load *load)
+{
+    const struct scope *scope = &load->settings->scope;
+    const struct history *history = &scope->history;
+    struct bookkeeping *values = NEW(struct bookkeeping);
+    if (history->from) {
+        struct instant as_of = moment_as_of(scope);
+        values->from = moment_ask(load->steps, load->parts, as_of, history->from, history->to);
+        values->to = moment_ask(load->steps, load->parts, as_of, history->to, history->from);
+        values->open_end = moment_ask_open_end(load->steps, load->parts, scope);
+    }
+    if (history->current) {
+        const char *kind = ask_kind(load, history->current);
+        values->current = as_flag(load, flag_value(load, true), kind);
+        values->closed = as_flag(load, flag_value(load, false), kind);
+    }
+    if (scope->soft_delete)
+        ask_about_mark(load, values);
+    return values;
+}
+
+void bookkeeping_of_new_row(const struct load *load, struct strings *columns,
+                            struct strings *values)
+{
+    const struct scope *scope = &load->settings->scope;
+    const struct bookkeeping *own = load->bookkeeping;
+    const struct part all[] = {{scope->history.from, own->from},
+                               {scope->history.to, own->open_end},
+                               {scope->history.current, own->current},
+                               {scope->soft_delete, own->live}};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i].name) {
+            APPEND(columns, quote_name(load->dialect, all[i].name));
+            APPEND(values, all[i].value);
+        }
+}
+
+static const char *assignment(const struct load *load, const char *name, const char *value)
+{
+    const struct dialect *dialect = load->dialect;
+    if (!name)
+        return NULL;
+    return format("%s = %s",
+                  FILL(dialect->statements->assigned, {"column", quote_name(dialect, name)}),
+                  value);
+}
+
+const char *bookkeeping_to_close(const struct load *load, bool is_delete)
+{
+    const struct scope *scope = &load->settings->scope;
+    const struct bookkeeping *own = load->bookkeeping;
+    return LIST_OF(assignment(load, scope->history.to, own->to),
+                   assignment(load, scope->history.current, own->closed),
+                   assignment(load, is_delete ? scope->soft_delete : NULL, own->deleted));
+}
+
+const char *bookkeeping_to_reopen(const struct load *load)
+{
+    const struct scope *scope = &load->settings->scope;
+    const struct bookkeeping *own = load->bookkeeping;
+    return LIST_OF(assignment(load, scope->history.to, own->open_end),
+                   assignment(load, scope->history.current, own->current),
+                   assignment(load, scope->soft_delete, own->live));
+}
+
+static const char *of_x(const struct load *load, const char *name)
+{
+    return format("x.%s", quote_name(load->dialect, name));
+}
+
+static const char *later(const struct load *load, const char *left, const char *right)
+{
+    return FILL(load->dialect->phrases->later, {"left", left}, {"right", right});
+}
+
+const char *began_before_as_of(const struct load *load)
+{
+    const char *from = load->settings->scope.history.from;
+    return from ? format("(%s IS NULL OR %s)", of_x(load, from),
+                         later(load, load->bookkeeping->from, of_x(load, from)))
+                : "";
+}
+
+const char *began_after_as_of(const struct load *load)
+{
+    const char *from = load->settings->scope.history.from;
+    return from ? later(load, of_x(load, from), load->bookkeeping->from) : "";
+}
+
+static const char *is_not_live(const struct load *load)
+{
+    return format("CASE WHEN %s THEN 1 ELSE 0 END = 0", load->scope.is_live);
+}
+
+const char *is_revivable(const struct load *load)
+{
+    const struct scope *scope = &load->settings->scope;
+    if (!load->key_count || !may_insert(load))
+        return "";
+    /* A version that began at this very instant, and was closed at it. */
+    if (scope->history.from)
+        return ALL_OF(keys_match(load), is_not_live(load), load->scope.is_chosen,
+                      format("NOT %s", began_before_as_of(load)));
+    return scope->soft_delete && !scope_has_history(scope) ? keys_match(load) : "";
+}
+
+/* Only a key's current version, which is about to be closed, may reach past the moment. */
+static void check_no_overlap(const struct load *load)
+{
+    const char *to = of_x(load, load->settings->scope.history.to);
+    const char *chosen = load->scope.is_chosen;
+    const char *closed = ALL_OF(
+        keys_match(load), is_not_live(load),
+        *chosen ? format("(%s OR %s)", staged_as(STAGED_INSERT STAGED_REVIVAL), chosen) : NULL);
+    const struct row_fault fault = {
+        format("s.dl_op <> '" STAGED_NOTHING "' AND (%s IS NULL OR %s OR %s)", to,
+               later(load, to, load->bookkeeping->to), began_after_as_of(load)),
+        "the key {key} has a closed version that lasts past --as-of, so a change then would "
+        "overlap it"};
+    steps_check(load->steps, refusal_of_rows(load, joined_on(load, closed), &fault, 1));
+}
+
+static bool name_means_live(const char *name)
+{
+    static const char *const names[] = {"active", "enabled", "live", "alive", "valid", "current"};
+    const char *word = name + (strncasecmp(name, "is", 2) == 0 ? 2 + (name[2] == '_') : 0);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcasecmp(word, names[i]) == 0)
+            return true;
+    return false;
+}
+
+static void check_mark_means_deleted(const struct load *load)
+{
+    const char *name = load->settings->scope.soft_delete;
+    const char *true_by_default =
+        format("MAX(CASE WHEN %s THEN 1 ELSE 0 END)", scope_flag_is_true("UPPER(c.default_text)"));
+    refuse_if(
+        load,
+        name_means_live(name) ? "1 = 1" : format("%s = 1", about(load, name, true_by_default)),
+        "by its name or its default, {column} is true for a live row, but --soft-delete would "
+        "set it on deleted rows; give --flag-values 0,1 if 0 means deleted, or else 1,0",
+        PARTS(NULL, {"column", quote_literal(load->dialect, name)}));
+}
+
+void bookkeeping_check(const struct load *load)
+{
+    const struct scope *scope = &load->settings->scope;
+    if (scope->soft_delete && !has_own_flag_values(scope))
+        check_mark_means_deleted(load);
+    if (scope->history.from && load->key_count)
+        check_no_overlap(load);
+}

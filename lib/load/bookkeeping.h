@@ -1,0 +1,33 @@
+/* The columns that a load maintains itself: a history's dates and flag, and a soft delete's mark.
+ */
+#ifndef DL_BOOKKEEPING_H
+#define DL_BOOKKEEPING_H
+
+#include "load/load.h"
+
+/* What each is set to, as SQL. What is not used is NULL. */
+struct bookkeeping {
+    const char *from, *to, *open_end;
+    const char *current, *closed;
+    const char *live, *deleted;
+};
+
+struct bookkeeping *bookkeeping_ask(const struct load *load);
+
+/* The columns and the values that a new row has. */
+void bookkeeping_of_new_row(const struct load *load, struct strings *columns,
+                            struct strings *values);
+/* Assignments. */
+const char *bookkeeping_to_close(const struct load *load, bool is_delete);
+const char *bookkeeping_to_reopen(const struct load *load);
+
+/* Conditions on x, each "" without a history by dates. */
+const char *began_before_as_of(const struct load *load);
+const char *began_after_as_of(const struct load *load);
+/* A row with s's key, not live, that an insert reopens; "" if there can be none. */
+const char *is_revivable(const struct load *load);
+
+/* Refuses versions that would overlap, and a soft-delete flag that means the opposite. */
+void bookkeeping_check(const struct load *load);
+
+#endif

@@ -1,0 +1,209 @@
+#include "load/changes.h"
+
+#include <inttypes.h>
+
+#include "load/bookkeeping.h"
+#include "load/cascade.h"
+#include "load/expressions.h"
+#include "load/stage.h"
+#include "load/versions.h"
+
+struct change {
+    const char *statement, *before, *after;
+    bool is_counted; /* as the rows updated */
+};
+
+struct changes {
+    struct change *items;
+    size_t count, capacity;
+};
+
+void changes_resolve(const struct load *load)
+{
+    const struct load_settings *settings = load->settings;
+    if (load->staged[OP_UPSERT])
+        stage_update(load,
+                     format("dl_op = CASE WHEN %s THEN '%s' ELSE '%s' END",
+                            exists_in_table(load, ALL_OF(keys_match(load), load->scope.both)),
+                            settings->no_update ? STAGED_NOTHING : STAGED_UPDATE,
+                            settings->no_insert ? STAGED_NOTHING : STAGED_INSERT),
+                     staged_as(STAGED_UPSERT));
+    if (*is_revivable(load))
+        stage_update(load, "dl_op = '" STAGED_REVIVAL "'",
+                     ALL_OF(staged_as(STAGED_INSERT), exists_in_table(load, is_revivable(load))));
+}
+
+const char *changes_update_condition(const struct load *load)
+{
+    const char *differs = may_update(load) ? any_differs(load, is_updated, false) : "";
+    return *differs ? ALL_OF(row_matches(load, STAGED_UPDATE), differs) : "";
+}
+
+void changes_plan(struct load *load)
+{
+    bool revives = *is_revivable(load);
+    load->new_rows = revives || load->staged[OP_UPSERT]
+                         ? stage_count(load, STAGED_INSERT)
+                         : format("%" PRIu64, load->staged[OP_INSERT]);
+    load->revivals = revives ? stage_count(load, STAGED_REVIVAL) : NULL;
+    versions_plan(load);
+}
+
+static struct change update(const struct load *load, const char *condition, const char *assignments)
+{
+    return (struct change){SQL(load, load->dialect->statements->update,
+                               {"condition", format("%s" STEP_MORE_TESTS, condition)},
+                               {"assignments", assignments})};
+}
+
+static const char *new_values(const struct load *load)
+{
+    const char *typed = load->dialect->questions->typed_assignment;
+    return typed ? columns_composed(load, typed, "{assigned}", "s.{staged}", is_updated)
+                 : column_list(load, "{assigned} = s.{staged}", is_updated);
+}
+
+static const char *delete_statement(const struct load *load)
+{
+    /* IN never matches NULL, so a part that may be NULL is compared in its quoted form. */
+    struct strings key = {0};
+    for (const struct load_column *each = load->columns; each < load->columns + load->column_count;
+         each++)
+        if (each->is_key)
+            APPEND(&key, format(each->has_null ? "quote(x.%s)" : "x.%s", each->quoted));
+    return SQL(load, load->dialect->statements->delete,
+               {"condition", format("%s" STEP_MORE_TESTS, row_matches(load, STAGED_DELETE))},
+               {"key", join_strings(&key, ", ")}, {"scope", ALL_OF("1 = 1", load->scope.both)});
+}
+
+static void add_deletes(struct changes *changes, const struct load *load)
+{
+    const char *matches = row_matches(load, STAGED_DELETE);
+    if (keeps_deleted_rows(load)) {
+        APPEND(changes, update(load, matches, bookkeeping_to_close(load, true)));
+        return;
+    }
+    if (*changes_unlinking(load))
+        APPEND(changes, update(load, matches, changes_unlinking(load)));
+    APPEND(changes, (struct change){delete_statement(load)});
+}
+
+static struct change insert(const struct load *load, struct insertion rows)
+{
+    const struct statements *statements = load->dialect->statements;
+    struct strings columns = {0}, values = {0};
+    APPEND(&columns, column_list(load, "{column}", NULL));
+    APPEND(&values, rows.values);
+    bookkeeping_of_new_row(load, &columns, &values);
+    const char *head =
+        SQL(load, statements->insert,
+            {"columns", format("%s%s", join_strings(&columns, ", "), rows.more_columns)});
+    const struct parts *names =
+        PARTS(load->parts, {"names", column_list(load, "{name_literal}", NULL)});
+    struct change change = {format("%s\n  SELECT %s%s FROM %s" STEP_MORE_TESTS, head,
+                                   join_strings(&values, ", "), rows.more_columns, rows.from),
+                            fill_template(statements->before_insert, names),
+                            fill_template(statements->after_insert, names)};
+    if (statements->suspend_references && refers_to_itself(load)) {
+        change.before = statements->suspend_references;
+        change.after = statements->resume_references;
+    }
+    return change;
+}
+
+static struct change insert_new_rows(const struct load *load)
+{
+    return insert(
+        load, (struct insertion){column_list(load, "s.{staged}", NULL), "",
+                                 format("%s s WHERE %s", load->stage, staged_as(STAGED_INSERT))});
+}
+
+/* Updates go first, since one may free a unique value that an insert needs; but where rows refer to
+ * their own table, an update may need the inserted row. */
+static void add_loads(struct changes *changes, const struct load *load)
+{
+    bool inserts_first = !load->dialect->chains_changes && refers_to_itself(load);
+    const char *updated = changes_update_condition(load);
+    if (may_insert(load) && inserts_first)
+        APPEND(changes, insert_new_rows(load));
+    if (*updated) {
+        APPEND(changes, update(load, updated, new_values(load)));
+        changes->items[changes->count - 1].is_counted = true;
+    }
+    if (load->versions) {
+        APPEND(changes,
+               update(load, row_matches(load, STAGED_VERSION), bookkeeping_to_close(load, false)));
+        APPEND(changes, insert(load, *load->new_versions));
+    }
+    if (load->revivals)
+        APPEND(changes, update(load, ALL_OF(staged_as(STAGED_REVIVAL), is_revivable(load)),
+                               LIST_OF(new_values(load), bookkeeping_to_reopen(load))));
+    if (may_insert(load) && !inserts_first)
+        APPEND(changes, insert_new_rows(load));
+}
+
+static const char *take_change(const struct load *load, const char *with, const char *sql)
+{
+    return load->steps->take(load->steps, &(struct step){STEP_CHANGE, sql, with, load->origin,
+                                                         load->last_line, refers_to_itself(load)});
+}
+
+/* One statement, so that foreign keys are checked when all of it is done. Each part runs when its
+ * rows are counted, which is in order. */
+static void take_chained(struct load *load, const struct changes *changes)
+{
+    struct strings parts = {0}, counts = {0};
+    for (size_t i = 0; i < changes->count; i++) {
+        APPEND(&parts, format("dl_change%zu AS (%s RETURNING 1)", i, changes->items[i].statement));
+        APPEND(&counts, format("SELECT %d * COUNT(*) AS n FROM dl_change%zu",
+                               changes->items[i].is_counted, i));
+    }
+    load->updated = take_change(
+        load, format("WITH %s\n", join_strings(&parts, ",\n")),
+        format("(SELECT SUM(n) FROM (%s) dl_counts)", join_strings(&counts, "\n  UNION ALL ")));
+}
+
+void changes_apply(struct load *load, unsigned which)
+{
+    struct changes changes = {0};
+    bool deletes = which & CHANGES_DELETES && load->staged[OP_DELETE];
+    if (load->is_direct)
+        return;
+    if (deletes)
+        add_deletes(&changes, load);
+    if (which & CHANGES_LOADS)
+        add_loads(&changes, load);
+    cascade_count_before(load, deletes && !keeps_deleted_rows(load), which & CHANGES_LOADS);
+    bool may_refer_to_itself = !load->settings->catalog || refers_to_itself(load);
+    if (changes.count > 1 && load->dialect->chains_changes && may_refer_to_itself &&
+        !load->versions) {
+        take_chained(load, &changes);
+        changes.count = 0;
+    }
+    for (const struct change *each = changes.items; each < changes.items + changes.count; each++) {
+        steps_statement(load->steps, each->before);
+        const char *rows = take_change(load, NULL, each->statement);
+        load->updated = each->is_counted ? rows : load->updated;
+        steps_statement(load->steps, each->after);
+    }
+    cascade_count_after(load);
+}
+
+const char *changes_unlinking(const struct load *load)
+{
+    const struct dialect *dialect = load->dialect;
+    const struct table *table = load->settings->catalog;
+    struct strings assignments = {0};
+    if (!dialect->statements->suspend_references || !table)
+        return "";
+    for (const struct reference *each = table->references.items;
+         each < table->references.items + table->references.count; each++)
+        for (size_t i = 0; reference_is_to(each, table) && i < each->columns.count; i++) {
+            const char *name = each->columns.items[i];
+            if (!table->details[columns_find(&table->columns, name)].type.not_null)
+                APPEND(&assignments,
+                       format("%s = NULL", FILL(dialect->statements->assigned,
+                                                {"column", quote_name(dialect, name)})));
+        }
+    return join_strings(&assignments, ", ");
+}

@@ -1,0 +1,163 @@
+#include "load/checks.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "load/bookkeeping.h"
+#include "load/expressions.h"
+#include "load/refusal.h"
+#include "load/stage.h"
+
+#define STALE "; the export may be stale, or the key may be spelled another way"
+
+enum { DELETES_ALWAYS_ALLOWED = 10, DEFAULT_DELETE_PERCENT = 20 };
+
+void checks_lock(const struct load *load)
+{
+    const struct dialect *dialect = load->dialect;
+    const char *key_names = load->key_count ? column_list(load, "{name_literal}", is_key) : "NULL";
+    steps_statement(load->steps, SQL(load, dialect->statements->lock, {"key_names", key_names}));
+    steps_check(load->steps, fill_template(dialect->questions->obstacle, load->parts));
+    const struct table *catalog = load->settings->catalog;
+    if (catalog && !catalog->is_view)
+        return;
+    const char *is_view = fill_template(dialect->questions->is_view, load->parts);
+    if (steps_when(load->steps, STRINGS(steps_whether(load->steps, is_view)))) {
+        steps_check(load->steps, fill_template(dialect->questions->view_obstacle, load->parts));
+        steps_end_when(load->steps);
+    }
+}
+
+void checks_still_empty(const struct load *load)
+{
+    refuse_if(load, exists_in_table(load, ""), "rows were added since it was read; run again",
+              NULL);
+}
+
+/* The table's keys under the stage's names, and with the table's collation. */
+static const char *table_as_stage(const struct load *load)
+{
+    return format("SELECT %s, 0 AS dl_line FROM %s x",
+                  column_list(load, "x.{column} AS {staged}", is_key), load->rows);
+}
+
+void checks_no_key_twice(const struct load *load)
+{
+    const char *from = format("%s s", load->stage);
+    if (load->is_direct)
+        from = format("(%s) s", table_as_stage(load));
+    else if (load->dialect->stage_lacks_collation)
+        from = format("(%s WHERE 0\n  UNION ALL SELECT %s, dl_line FROM %s) s",
+                      table_as_stage(load), column_list(load, "{staged}", is_key), load->stage);
+    refuse_key_groups(load, "the key {key} comes twice, perhaps spelled two ways", from,
+                      "COUNT(*) > 1");
+}
+
+static bool is_fixed(const struct load *load, const struct load_column *column)
+{
+    (void)load;
+    return column->is_fixed;
+}
+
+/* "" if the condition is. */
+static const char *for_ops(const char *ops, const char *condition)
+{
+    return *condition ? ALL_OF(staged_as(ops), condition) : "";
+}
+
+static void check_each_row(const struct load *load)
+{
+    const char *new = STAGED_INSERT STAGED_REVIVAL, *old = STAGED_UPDATE STAGED_DELETE;
+    const char *chosen = load->scope.is_chosen, *moved = any_differs(load, is_updated, true);
+    /* A key that lives outside --where must not come to be there twice. */
+    const char *matches = ALL_OF(keys_match(load), load->scope.is_live,
+                                 *chosen ? format("(%s OR %s)", staged_as(new), chosen) : NULL);
+    const char *stale = "the row with {key} was changed since it was exported; export it again";
+    const struct row_fault faults[] = {
+        {for_ops(new, is_matched(load)),
+         *chosen
+             ? "the key {key} is to be inserted, but already exists, perhaps outside --where" STALE
+             : "the key {key} is to be inserted, but already exists" STALE},
+        {for_ops(old, format("NOT %s", is_matched(load))),
+         "the key {key} is to be updated or deleted, but matches 0 rows, not one" STALE},
+        {for_ops(STAGED_DELETE, any_differs(load, NULL, true)), stale},
+        /* A row that someone has already given the new values loses nothing. */
+        {for_ops(STAGED_UPDATE, *moved ? ALL_OF(moved, any_differs(load, is_updated, false)) : ""),
+         stale},
+        {for_ops(STAGED_UPDATE, any_differs(load, is_fixed, false)),
+         "the row with {key} would change a --fixed column"},
+        {for_ops(old, began_after_as_of(load)), "the current row with {key} began after --as-of"},
+    };
+    const char *from = SQL(load, "{stage} s LEFT JOIN {rows} x ON {matches}", {"matches", matches});
+    steps_check(load->steps, refusal_of_rows(load, from, faults, COUNT_OF(faults)));
+}
+
+static void check_one_match_each(const struct load *load)
+{
+    if (may_update(load) || load->staged[OP_DELETE])
+        refuse_key_groups(
+            load,
+            "the key {key} is to be updated or deleted, but matches {count} rows, not one" STALE,
+            joined_on(load, row_matches(load, STAGED_UPDATE STAGED_DELETE)), "COUNT(*) > 1");
+    if (*is_revivable(load))
+        refuse_key_groups(
+            load, "the key {key} is to be revived, but is on more than one deleted row",
+            joined_on(load, for_ops(STAGED_REVIVAL, is_revivable(load))), "COUNT(*) > 1");
+}
+
+/* The fewest rows in scope that would allow the deletes. */
+static double rows_needed(struct delete_limit limit, double deletes)
+{
+    if (limit.in_rows)
+        return deletes <= limit.most ? 0 : INFINITY;
+    if (limit.in_percent)
+        return ceil(deletes * 100 / limit.most);
+    return deletes > DELETES_ALWAYS_ALLOWED ? deletes * 100 / DEFAULT_DELETE_PERCENT : deletes + 1;
+}
+
+/* Counts only as far as it must, so that a few deletes do not read a large table. */
+static void check_brake(const struct load *load)
+{
+    uint64_t deletes = load->staged[OP_DELETE];
+    double needed = rows_needed(load->settings->delete_limit, (double)deletes);
+    if (needed == 0)
+        return;
+    const char *limit = format("%.0f", MIN(needed, 0x1p62));
+    const char *first = FILL(load->dialect->phrases->first_rows, {"count", limit},
+                             {"rest", format("1 AS dl_one FROM %s", rows_in_extent(load))});
+    const char *text = format("refusing to delete %" PRIu64
+                              " of {count} rows; if the source is complete, "
+                              "allow it with --max-delete %" PRIu64,
+                              deletes, deletes);
+    steps_check(
+        load->steps,
+        refusal_query(load, text, PARTS(NULL, {"count", refusal_number(load, "n")}),
+                      format("(SELECT COUNT(*) AS n FROM (%s) dl_rows) dl_count WHERE n < %s",
+                             first, limit)));
+}
+
+/* A client that carries on after an error may have lost some. */
+static void check_all_staged(const struct load *load)
+{
+    const char *rest = format("(SELECT COUNT(*) AS n FROM %s) dl_count WHERE n <> %" PRIu64,
+                              load->stage, stage_rows(load));
+    steps_check(load->steps,
+                refusal_query(load, "only {count} rows were staged",
+                              PARTS(NULL, {"count", refusal_number(load, "n")}), rest));
+}
+
+void checks_before(const struct load *load)
+{
+    if (load->is_direct || !stage_rows(load))
+        return;
+    check_all_staged(load);
+    bookkeeping_check(load);
+    if (!load->key_count || load->settings->reload == RELOAD_REMOVES)
+        return;
+    checks_no_key_twice(load);
+    check_each_row(load);
+    if (!key_is_enforced(load))
+        check_one_match_each(load);
+    if (load->staged[OP_DELETE])
+        check_brake(load);
+}

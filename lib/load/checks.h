@@ -1,0 +1,14 @@
+/* What the database confirms, under the lock, before it changes a table. Each check only notes a
+ * reason; steps_refuse acts on them. */
+#ifndef DL_CHECKS_H
+#define DL_CHECKS_H
+
+#include "load/load.h"
+
+void checks_lock(const struct load *load);
+void checks_still_empty(const struct load *load);
+void checks_before(const struct load *load);
+/* Among the staged rows or, after a direct load, in the table. */
+void checks_no_key_twice(const struct load *load);
+
+#endif

@@ -1,0 +1,68 @@
+/* The pieces of SQL that checks and changes are both made of. */
+#ifndef DL_EXPRESSIONS_H
+#define DL_EXPRESSIONS_H
+
+#include "load/facts.h"
+#include "load/load.h"
+
+/* What a staged row is for. The last three are worked out in the database. */
+#define STAGED_INSERT "I"
+#define STAGED_UPDATE "U"
+#define STAGED_DELETE "D"
+#define STAGED_UPSERT "M"
+#define STAGED_REVIVAL "R" /* an insert that reopens a soft-deleted row, or an empty version */
+#define STAGED_VERSION "V" /* an update that closes the current row and opens another */
+#define STAGED_NOTHING "N"
+
+/* Fills a template from the load's own parts, and these. */
+#define SQL(load, template, ...) FILL_WITH((load)->parts, template, __VA_ARGS__)
+
+bool load_applies_deletes(const struct load_settings *settings);
+bool may_insert(const struct load *load);
+bool may_update(const struct load *load);
+/* Whether a delete only marks or closes its row. */
+bool keeps_deleted_rows(const struct load *load);
+/* Whether the catalog shows that no key can be on two rows. */
+bool key_is_enforced(const struct load *load);
+bool refers_to_itself(const struct load *load);
+
+typedef bool column_test(const struct load *load, const struct load_column *column);
+
+column_test is_key;
+column_test is_updated;  /* an update sets it */
+column_test is_historic; /* a change to it opens a new version */
+
+/* The template filled for each column that passes (all, for NULL), with commas between. It may use
+ * {column}, {staged}, {assigned} and {name_literal}. */
+const char *column_list(const struct load *load, const char *template, column_test *test);
+/* Likewise for every column of the stage, with `old_template` for those that hold old values. */
+const char *stage_column_list(const struct load *load, const char *template,
+                              const char *old_template);
+
+/* Likewise, by one of the dialect's typed_ questions, with two such templates for its pieces. */
+const char *columns_composed(const struct load *load, const char *question, const char *first,
+                             const char *second, column_test *test);
+
+/* x and s have the same key. */
+const char *keys_match(const struct load *load);
+/* Also, s is one of `ops` (as in "UD"), and x is in scope. */
+const char *row_matches(const struct load *load, const char *ops);
+const char *staged_as(const char *ops);
+/* After an outer join from s: there is an x. */
+const char *is_matched(const struct load *load);
+/* What follows FROM, for the pairs of s and x that meet the condition. */
+const char *joined_on(const struct load *load, const char *condition);
+const char *exists_in_table(const struct load *load, const char *condition);
+/* What follows FROM, for all the rows that the load is about. */
+const char *rows_in_extent(const struct load *load);
+/* Some column differs between x and s, or s's old value. "" if no column passes. */
+const char *any_differs(const struct load *load, column_test *test, bool from_old);
+
+/* A staged key's columns under their rules, to group by; and the same as a select list. */
+const char *key_groups(const struct load *load);
+const char *key_selection(const struct load *load);
+
+/* Names a temporary table, which is dropped at the end. */
+const char *load_temporary(struct load *load, const char *purpose);
+
+#endif

@@ -1,0 +1,119 @@
+/* One table's part in a list of steps: its rows are staged, checked in the database, and applied.
+ *
+ *   struct load *load = load_begin(steps, 0, &settings, &delta->columns);
+ *   while (reader_next(delta, &block))
+ *       load_stage(load, &block);
+ *   load_end_staging(load);
+ *   loads_apply(steps, &load, 1, false);
+ */
+#ifndef DL_LOAD_H
+#define DL_LOAD_H
+
+#include "delta/op.h"
+#include "key/key.h"
+#include "load/scope.h"
+#include "sql/fit.h"
+#include "sql/table.h"
+
+/* How many rows may be deleted. With neither set, the brake's default applies. */
+struct delete_limit {
+    bool in_rows, in_percent;
+    double most;
+};
+
+enum reload {
+    RELOAD_NONE,
+    RELOAD_REPLACES, /* every row in the extent is deleted before any is loaded */
+    RELOAD_REMOVES,  /* likewise, but the rows given are only proof that a copy exists */
+};
+
+struct load_settings {
+    struct table_name table;
+    const struct rules *rules;
+    struct scope scope;
+    enum op op; /* of every row of a plain table; OP_UNCHANGED for a delta */
+    bool apply_deletes, no_insert, no_update;
+    struct delete_limit delete_limit;
+    struct strings keep, overwrite, fixed;
+    struct fit_settings fit;
+
+    /* For a caller that has read the table's catalog entry and made the delta itself. */
+    const struct table *catalog;
+    const struct references *actions; /* every foreign key in the database that acts on a child */
+    const char *origin;               /* the delta's second column is a line in this input */
+    size_t value_count;               /* how many columns come between that and any old values */
+    bool into_empty_table;            /* so rows may go straight in */
+    bool without_heirs;               /* rows of tables that inherit from it are not its own */
+    const char *create_first;         /* a statement that makes the table */
+    const char *joins, *filter; /* an extent that the scope cannot say; each follows the alias */
+    enum reload reload;
+};
+
+struct load_column {
+    const char *name, *quoted;
+    const char *staged;     /* NULL if the delta has only its old value */
+    const char *staged_old; /* NULL if the delta lacks that */
+    size_t field, old_field;
+    struct type type;
+    unsigned rule_flags;
+    const char *is_binary, *is_zoned; /* SQL that says so, where it may be and that matters */
+    bool is_key, is_kept, is_overwritten, is_fixed, follows_spelling;
+    bool has_null; /* in some staged row */
+};
+
+/* Rows of another table that a foreign key's action deleted or changed. */
+struct cascade {
+    const struct reference *reference; /* one of that table's */
+    const char *rows;                  /* NULL if they could not be counted */
+    bool is_whole_table;               /* for now; what is left of it is still to be taken off */
+};
+
+struct load {
+    struct steps *steps;
+    const struct dialect *dialect;
+    const struct load_settings *settings;
+    size_t part;
+    const char *rows, *stage, *origin; /* `rows` is the table, for reading or changing its rows */
+    const char *text_stage;            /* if set, rows are sent here, and converted from it */
+    const struct parts *parts;         /* those of table_parts, and {rows} and {stage} */
+    struct load_column *columns;       /* those that have only an old value come last */
+    size_t column_count, key_count;
+    size_t count_with_old;
+    bool is_direct;    /* rows go straight into the table */
+    bool deletes_last; /* rows that refer to them may be about to change */
+
+    uint64_t staged[OP_COUNT], left_out[OP_COUNT], last_line;
+    struct staging *staging;
+    struct strings temporaries;
+    struct comparison_memo **comparisons;
+
+    /* The answers to steps, once the table is locked. */
+    struct scope_tests scope;
+    struct bookkeeping *bookkeeping;
+    struct proof *proof;
+    struct insertion *new_versions;
+    const char *new_rows, *revivals, *versions, *updated, *cleared;
+    struct {
+        struct cascade *items;
+        size_t count, capacity;
+    } cascades;
+};
+
+/* Waits until no other load has any of the tables. They are sorted, so that two loads cannot wait
+ * for each other. When steps are run, call this before reading the tables; a script does it itself.
+ */
+void loads_take_turns(struct steps *steps, struct table_name *tables, size_t count);
+
+/* `header` is the delta's. */
+struct load *load_begin(struct steps *steps, size_t part, const struct load_settings *settings,
+                        const struct columns *header);
+void load_stage(struct load *load, const struct block *rows);
+void load_end_staging(struct load *load);
+
+/* Locks, checks and changes all the tables, and proves the result. Only the commit is left. Parents
+ * come first in `loads`. */
+void loads_apply(struct steps *steps, struct load **loads, size_t count, bool is_dry_run);
+/* Afterwards: how many rows were inserted, updated or deleted, as an answer. */
+const char *load_changed(const struct load *load, enum op op);
+
+#endif

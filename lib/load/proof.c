@@ -1,0 +1,273 @@
+#include "load/proof.h"
+
+#include <inttypes.h>
+
+#include "load/bookkeeping.h"
+#include "load/cascade.h"
+#include "load/changes.h"
+#include "load/checks.h"
+#include "load/expressions.h"
+#include "load/refusal.h"
+#include "load/stage.h"
+
+#define CULPRITS "a trigger, a rule, a policy or a cascade"
+
+/* Answers. */
+struct proof {
+    const char *has_code;   /* of its own */
+    const char *any_code;   /* on any table of the load */
+    const char *is_reached; /* rows that are not named could change */
+    const char *image, *bystanders, *rows_before, *planned_updates;
+};
+
+static const struct parts *with_events(const struct load *load, bool inserts, bool updates,
+                                       bool deletes)
+{
+    return parts_keep(PARTS(load->parts, {"inserts", inserts ? "1" : "0"},
+                            {"updates", updates ? "1" : "0"}, {"deletes", deletes ? "1" : "0"}));
+}
+
+static bool removes_rows(const struct load *load)
+{
+    return load->settings->reload || (load->staged[OP_DELETE] && !keeps_deleted_rows(load));
+}
+
+static bool alters_rows(const struct load *load)
+{
+    return may_update(load) || (keeps_deleted_rows(load) && stage_rows(load)) ||
+           (removes_rows(load) && *changes_unlinking(load));
+}
+
+static const struct parts *events_of(const struct load *load)
+{
+    bool opens_versions = may_update(load) && scope_has_history(&load->settings->scope);
+    return with_events(load, may_insert(load) || opens_versions, alters_rows(load),
+                       removes_rows(load));
+}
+
+static const char *ask_has_code(const struct load *load, const struct parts *events)
+{
+    return steps_whether(load->steps, fill_template(load->dialect->questions->has_code, events));
+}
+
+bool proof_inserts_are_plain(const struct load *load)
+{
+    const struct table *table = load->settings->catalog;
+    return load->steps->is_run && !table->heirs.count &&
+           strcmp(ask_has_code(load, with_events(load, true, false, false)), "0") == 0;
+}
+
+static bool may_cascade(const struct load *load)
+{
+    const struct references *actions = load->settings->actions;
+    return (alters_rows(load) || removes_rows(load)) && (!actions || actions->count);
+}
+
+static const char *cascade_reaches(const struct load *from, const struct load *to)
+{
+    const struct parts *other =
+        PARTS(events_of(from), {"other_literal", fill_template("{table_literal}", to->parts)},
+              {"other_schema_literal", fill_template("{schema_literal}", to->parts)},
+              {"other_name_literal", fill_template("{name_literal}", to->parts)});
+    return fill_template(from->dialect->questions->cascade_reaches, other);
+}
+
+static const char *ask_is_reached(struct load **loads, size_t count, const struct load *load)
+{
+    struct strings answers = {0};
+    for (size_t i = 0; i < count; i++) {
+        const char *has_code = loads[i]->proof->has_code;
+        const char *own = load->dialect->questions->code_reaches;
+        if (loads[i] == load && own && strcmp(has_code, "0") != 0)
+            has_code = steps_whether(
+                load->steps, format("%s = 1 AND %s", has_code, fill_template(own, load->parts)));
+        APPEND(&answers, has_code);
+        if (may_cascade(loads[i]))
+            APPEND(&answers, steps_whether(load->steps, cascade_reaches(loads[i], load)));
+    }
+    return steps_sum(&answers);
+}
+
+void proofs_ask(struct load **loads, size_t count)
+{
+    struct strings code = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct load *load = loads[i];
+        bool changes = may_insert(load) || alters_rows(load) || removes_rows(load);
+        load->proof = NEW(struct proof);
+        load->proof->has_code = changes ? ask_has_code(load, events_of(load)) : "0";
+        APPEND(&code, load->proof->has_code);
+    }
+    for (size_t i = 0; i < count; i++) {
+        loads[i]->proof->any_code = steps_sum(&code);
+        loads[i]->proof->is_reached = ask_is_reached(loads, count, loads[i]);
+    }
+}
+
+static const char *ask_image(const struct load *load)
+{
+    const struct questions *questions = load->dialect->questions;
+    if (!questions->image_of_column)
+        return questions->image;
+    const char *columns =
+        facts_join(load->dialect, load->parts, questions->image_of_column, "1 = 1");
+    return FILL(
+        questions->image,
+        {"columns", load->steps->take(load->steps, &(struct step){STEP_FRAGMENT, columns})});
+}
+
+/* What follows FROM, for the rows that the load is to change or delete; NULL for none. */
+static const char *named_rows(const struct load *load)
+{
+    if (load->settings->reload)
+        return format("%s%s", load->steps->gate, rows_in_extent(load));
+    if (!load->key_count || load->is_direct)
+        return NULL;
+    const char *matches = row_matches(load, STAGED_UPDATE STAGED_VERSION STAGED_DELETE);
+    if (*is_revivable(load))
+        matches = format("%s AND ((%s) OR (%s))", keys_match(load), matches,
+                         ALL_OF(staged_as(STAGED_REVIVAL), is_revivable(load)));
+    return joined_on(load, matches);
+}
+
+static const char *count_of_table(const struct load *load)
+{
+    return format("(SELECT COUNT(*) FROM %s%s x)", load->steps->gate, load->rows);
+}
+
+static const char *images_of_table(const struct load *load)
+{
+    return format("SELECT %s FROM %s%s x", load->proof->image, load->steps->gate, load->rows);
+}
+
+void proof_keep_bystanders(struct load *load)
+{
+    const struct statements *statements = load->dialect->statements;
+    struct steps *steps = load->steps;
+    struct proof *proof = load->proof;
+    if (strcmp(proof->is_reached, "0") == 0)
+        return;
+    /* Rows that have gone straight in were to be the only ones. */
+    if (load->is_direct)
+        refuse_if(load, format("%s > 0", proof->is_reached),
+                  "a trigger was added while it was being loaded; run again", NULL);
+    proof->bystanders = load_temporary(load, "bystanders");
+    steps_statement(steps, SQL(load, statements->create_images, {"name", proof->bystanders}));
+    steps_when(steps, STRINGS(proof->is_reached));
+    proof->image = ask_image(load);
+    proof->rows_before = steps_number(steps, count_of_table(load));
+    const char *named = named_rows(load);
+    steps_statement(
+        steps, format("INSERT INTO %s%s %s%s", proof->bystanders,
+                      statements->image_column ? format(" (%s)", statements->image_column) : "",
+                      images_of_table(load),
+                      named ? format("\n  EXCEPT SELECT %s FROM %s", proof->image, named) : ""));
+    steps_end_when(steps);
+}
+
+void proof_count_updates(struct load *load)
+{
+    const char *updated = changes_update_condition(load);
+    if (!*updated || !steps_when(load->steps, STRINGS(load->proof->has_code)))
+        return;
+    load->proof->planned_updates =
+        steps_number(load->steps, format("(SELECT COUNT(*) FROM %s)", joined_on(load, updated)));
+    steps_end_when(load->steps);
+}
+
+struct strings proof_of_references(const struct load *load)
+{
+    const struct dialect *dialect = load->dialect;
+    const struct table *table = load->settings->catalog;
+    struct strings queries = {0};
+    for (size_t n = 0;
+         table && (may_insert(load) || may_update(load)) && n < table->references.count; n++) {
+        const struct reference *reference = &table->references.items[n];
+        struct strings broken = {0};
+        for (size_t i = 0; i < reference->columns.count; i++)
+            APPEND(&broken,
+                   format("x.%s IS NOT NULL", quote_name(dialect, reference->columns.items[i])));
+        APPEND(&broken, format("NOT EXISTS (SELECT 1 FROM %s p WHERE %s)",
+                               quote_table(dialect, reference->parent),
+                               cascade_link(dialect, reference, "x", "p")));
+        const struct row_fault fault = {join_strings(&broken, " AND "),
+                                        "the row with {key} breaks a foreign key constraint"};
+        APPEND(&queries, load->key_count
+                             ? refusal_of_rows(load, joined_on(load, keys_match(load)), &fault, 1)
+                             : refusal_query(load, "a row breaks a foreign key constraint", NULL,
+                                             format("%s x WHERE %s", load->rows, fault.condition)));
+    }
+    return queries;
+}
+
+static void check_named_rows(const struct load *load)
+{
+    const struct proof *proof = load->proof;
+    const char *chosen = load->scope.is_chosen,
+               *text = CULPRITS " kept the row with {key} from being loaded as given";
+    const char *written = staged_as(STAGED_INSERT STAGED_REVIVAL STAGED_UPDATE STAGED_VERSION);
+    const char *differs = any_differs(load, is_updated, false);
+    /* A trigger may stamp the row that it is given, so long as the row was written at all. */
+    const char *must_be_equal = format("%s = 0", proof->any_code);
+    if (proof->planned_updates)
+        must_be_equal = format("(%s OR (%s AND %s < %s))", must_be_equal, staged_as(STAGED_UPDATE),
+                               load->updated, proof->planned_updates);
+    const struct row_fault faults[] = {
+        {ALL_OF(written, format("NOT %s", is_matched(load))), text},
+        {ALL_OF(staged_as(STAGED_DELETE), is_matched(load)),
+         CULPRITS " kept the row with {key} from being deleted"},
+        {*differs ? ALL_OF(written, must_be_equal, chosen, differs) : "", text},
+    };
+    /* A row that is written may leave --where. */
+    const char *matches = ALL_OF(keys_match(load), load->scope.is_live,
+                                 *chosen ? format("(%s OR %s)", written, chosen) : NULL);
+    const char *from = SQL(load, "{gate}{stage} s LEFT JOIN {rows} x ON {matches}",
+                           {"gate", load->steps->gate}, {"matches", matches});
+    steps_check(load->steps, refusal_of_rows(load, from, faults, COUNT_OF(faults)));
+}
+
+static void check_bystanders(const struct load *load)
+{
+    const struct proof *proof = load->proof;
+    const char *column = load->dialect->statements->image_column;
+    steps_check(
+        load->steps,
+        refusal_query(load, CULPRITS " removed or altered a row that the delta did not name", NULL,
+                      format("(SELECT %s FROM %s\n  EXCEPT %s) dl_lost", column ? column : "*",
+                             proof->bystanders, images_of_table(load))));
+    uint64_t deleted = keeps_deleted_rows(load) ? 0 : load->staged[OP_DELETE];
+    const char *added = steps_sum(STRINGS(proof->rows_before, load->new_rows, load->versions));
+    const char *removed = steps_sum(STRINGS(format("%" PRIu64, deleted), load->cleared));
+    const char *surplus =
+        steps_number(load->steps, format("%s + %s - %s", count_of_table(load), removed, added));
+    refuse_if(load, format("%s > 0", surplus),
+              CULPRITS " added or kept rows that the delta did not name", NULL);
+    refuse_if(load, format("%s < 0", surplus),
+              CULPRITS
+              " kept the rows from all being loaded, or removed one that the delta did not name",
+              NULL);
+}
+
+void proof_check(const struct load *load)
+{
+    struct steps *steps = load->steps;
+    const struct proof *proof = load->proof;
+    if (load->is_direct && load->key_count && !key_is_enforced(load))
+        checks_no_key_twice(load);
+    if (load->dialect->statements->suspend_references && refers_to_itself(load)) {
+        struct strings queries = proof_of_references(load);
+        for (size_t i = 0; i < queries.count; i++)
+            steps_check(steps, queries.items[i]);
+    }
+    /* A flag or a time of a type that we did not foresee might not read back as it was meant. */
+    const char *has_bookkeeping = keeps_deleted_rows(load) ? "1" : "0";
+    if (load->key_count && stage_rows(load) && !load->is_direct &&
+        steps_when(steps, STRINGS(proof->has_code, proof->is_reached, has_bookkeeping))) {
+        check_named_rows(load);
+        steps_end_when(steps);
+    }
+    if (steps_when(steps, STRINGS(proof->is_reached))) {
+        check_bystanders(load);
+        steps_end_when(steps);
+    }
+}

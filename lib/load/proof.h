@@ -1,0 +1,25 @@
+/* Proves a table's end state before the commit, where something other than our own statements could
+ * have changed it: a trigger, a rule, a policy, a view, or a foreign key's action.
+ *
+ * Every row that the delta names must then be there, or be gone. Where other rows could be reached,
+ * an image of each is kept beforehand and must be found again, and the table must have just the
+ * number of rows that was planned. Elsewhere the table is not read. */
+#ifndef DL_PROOF_H
+#define DL_PROOF_H
+
+#include "load/load.h"
+
+/* Whether it is known, now, that an insert does nothing else. */
+bool proof_inserts_are_plain(const struct load *load);
+
+/* Under the locks, and before any change: asks what could reach each table. */
+void proofs_ask(struct load **loads, size_t count);
+/* Keeps the images of the rows that a reload does not clear, or that the delta does not name. */
+void proof_keep_bystanders(struct load *load);
+/* After changes_plan. */
+void proof_count_updates(struct load *load);
+/* Checks that say which staged row breaks a foreign key. */
+struct strings proof_of_references(const struct load *load);
+void proof_check(const struct load *load);
+
+#endif

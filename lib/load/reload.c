@@ -1,0 +1,133 @@
+#include "load/reload.h"
+
+#include <inttypes.h>
+
+#include "load/cascade.h"
+#include "load/changes.h"
+#include "load/expressions.h"
+#include "load/refusal.h"
+#include "load/stage.h"
+
+static const char *exact_values(const struct load *load, const char *value)
+{
+    const char *typed = load->dialect->questions->typed_exact;
+    if (typed)
+        return columns_composed(load, typed, value, "{staged}", NULL);
+    const char *exact = FILL(load->dialect->phrases->exact, {"value", value});
+    return column_list(load, format("%s AS {staged}", exact), NULL);
+}
+
+/* The second term is for rows that are there more often than in the source. */
+static const char *count_without_copy(const struct load *load)
+{
+    const char *names = column_list(load, "{staged}", NULL);
+    const char *differing = steps_number(
+        load->steps,
+        SQL(load,
+            "(SELECT COUNT(*) FROM (SELECT {names} FROM (SELECT {held} FROM {extent}) dl_held\n"
+            "  EXCEPT SELECT {names} FROM (SELECT {given} FROM {stage} s) dl_given) dl_only)",
+            {"names", names}, {"held", exact_values(load, "x.{column}")},
+            {"extent", rows_in_extent(load)}, {"given", exact_values(load, "s.{staged}")}));
+    return FILL("CASE WHEN {differing} > {surplus} THEN {differing} ELSE {surplus} END",
+                {"differing", differing},
+                {"surplus", format("%s - %" PRIu64, load->cleared, stage_rows(load))});
+}
+
+static void refuse_past_limit(const struct load *load, const char *rows, const char *text)
+{
+    struct delete_limit limit = load->settings->delete_limit;
+    const char *allowed = limit.in_percent ? format("%s * %.6f", load->cleared, limit.most / 100)
+                                           : format("%.0f", limit.most);
+    refuse_if(load, format("%s > %s", rows, allowed), text,
+              PARTS(NULL, {"count", refusal_number(load, rows)}));
+}
+
+void reload_check(struct load *load)
+{
+    if (!load->settings->reload)
+        return;
+    load->cleared =
+        steps_number(load->steps, format("(SELECT COUNT(*) FROM %s)", rows_in_extent(load)));
+    /* A reload may delete any number of rows, unless there is nothing to put in their place. */
+    if (!stage_rows(load))
+        refuse_past_limit(load, load->cleared,
+                          "the source has no rows, so refusing to delete the {count} in scope; "
+                          "if that is right, allow it with --max-delete {count}");
+    else if (load->settings->reload == RELOAD_REMOVES)
+        refuse_past_limit(load, count_without_copy(load),
+                          "refusing to delete {count} rows that the source lacks or holds "
+                          "differently; copy them first, or allow it with --max-delete {count}");
+}
+
+/* The parents may come back, but rows that a cascade took with them would not. A table's own rows
+ * are left to the proof. */
+static void refuse_cascades(const struct load *load)
+{
+    const struct dialect *dialect = load->dialect;
+    const struct load_settings *settings = load->settings;
+    for (const struct reference *each = settings->actions->items;
+         each < settings->actions->items + settings->actions->count; each++) {
+        if (!each->on_delete || !reference_is_to(each, settings->catalog) ||
+            table_names_equal(each->child, settings->table))
+            continue;
+        struct strings referenced = {0};
+        for (size_t i = 0; i < each->parent_columns.count; i++)
+            APPEND(&referenced, format("x.%s", quote_name(dialect, each->parent_columns.items[i])));
+        refuse_if(load,
+                  format("EXISTS (SELECT 1 FROM (SELECT %s FROM %s) p JOIN %s c ON %s)",
+                         join_strings(&referenced, ", "), rows_in_extent(load),
+                         quote_table(dialect, each->child), cascade_link(dialect, each, "c", "p")),
+                  "clearing it would cascade to table {child}, and take rows that are not "
+                  "reloaded; give both NeedToDelete and the same scope, or give the first the "
+                  "Mode mirror",
+                  PARTS(NULL, {"child", quote_literal(dialect, quoted(each->child_label))}));
+    }
+    steps_refuse(load->steps);
+}
+
+static const char *row_identity(const struct load *load)
+{
+    const struct table *table = load->settings->catalog;
+    for (const struct unique_index *index = table->indexes.items;
+         index < table->indexes.items + table->indexes.count && !table->heirs.count; index++) {
+        struct strings columns = {0};
+        for (size_t i = 0; index->is_primary && i < index->columns.count; i++)
+            APPEND(&columns, format("x.%s", quote_name(load->dialect, index->columns.items[i])));
+        if (columns.count)
+            return join_strings(&columns, ", ");
+    }
+    return load->dialect->statements->row_identity;
+}
+
+static void clear(const struct load *load)
+{
+    const struct load_settings *settings = load->settings;
+    const char *unlinking = changes_unlinking(load);
+    refuse_cascades(load);
+    if (*unlinking)
+        steps_statement(load->steps, format("UPDATE %s x%s SET %s%s", load->rows, settings->joins,
+                                            unlinking, settings->filter));
+    const char *statement = SQL(load, load->dialect->statements->delete_scope,
+                                {"scope", format("%s%s", settings->joins, settings->filter)},
+                                {"identity", row_identity(load)});
+    load->steps->take(load->steps, &(struct step){STEP_CHANGE, statement});
+}
+
+static void clear_after_children(struct load **loads, size_t count, size_t index, bool *is_seen)
+{
+    if (is_seen[index] || !loads[index]->settings->reload)
+        return;
+    is_seen[index] = true;
+    for (size_t i = count; i--;)
+        if (table_refers_to(loads[i]->settings->catalog, loads[index]->settings->catalog))
+            clear_after_children(loads, count, i, is_seen);
+    clear(loads[index]);
+}
+
+void reloads_clear(struct load **loads, size_t count)
+{
+    bool *is_seen = NEW_ARRAY(bool, count);
+    for (size_t i = count; i--;)
+        clear_after_children(loads, count, i, is_seen);
+    free(is_seen);
+}

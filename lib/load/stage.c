@@ -1,0 +1,217 @@
+#include "load/stage.h"
+
+#include "load/checks.h"
+#include "load/expressions.h"
+#include "load/stage_row.h"
+#include "load/text_stage.h"
+
+static bool may_be_zoned(const struct load_column *column)
+{
+    return !column->type.name || column->type.traits & TYPE_ZONED;
+}
+
+bool stage_shifts_zone(const struct load *load)
+{
+    for (size_t i = 0; i < load->count_with_old && load->dialect->statements->begin_zoned_rows; i++)
+        if (may_be_zoned(&load->columns[i]))
+            return true;
+    return false;
+}
+
+/* What a catalog would have said, where the spelling of a value or a comparison depends on it. */
+static void ask_about_types(struct load *load)
+{
+    const struct dialect *dialect = load->dialect;
+    const struct load_settings *settings = load->settings;
+    bool needs_zones = dialect->phrases->zoned_differs, needs_binary = dialect->phrases->contains;
+    const char *binary = NULL, *zoned = NULL;
+    if (!settings->catalog && needs_binary)
+        binary = facts_ask_kind(load->steps, load->parts, "binary");
+    if (!settings->catalog && needs_zones)
+        zoned = facts_ask_kind(load->steps, load->parts, "zoned");
+    struct strings zoned_key = {0};
+    for (struct load_column *each = load->columns; each < load->columns + load->count_with_old;
+         each++) {
+        if (needs_binary && each->type.kind == TYPE_UNKNOWN)
+            each->is_binary = binary ? facts_lists(dialect, binary, each->name) : "1 = 1";
+        if (needs_zones && may_be_zoned(each))
+            each->is_zoned = zoned ? facts_lists(dialect, zoned, each->name) : "1 = 1";
+        if (each->is_key && each->is_zoned)
+            APPEND(&zoned_key, each->name);
+    }
+    /* Not under a condition of the user's, whose times are local. */
+    if (!settings->scope.where && !(settings->filter && *settings->filter))
+        facts_pin_zone(load->steps, load->parts, zoned_key);
+}
+
+static struct destination describe_destination(const struct load *load)
+{
+    const struct dialect *dialect = load->dialect;
+    size_t most = 2 + 2 * load->count_with_old;
+    struct type *types = NEW_ARRAY(struct type, most);
+    struct destination to = {.types = types,
+                             .is_binary = NEW_ARRAY(const char *, most),
+                             .width = load->is_direct ? 0 : 2,
+                             .origin = load->origin};
+    for (const struct load_column *each = load->columns;
+         each < load->columns + load->count_with_old; each++)
+        for (int copies = !!each->staged + (each->staged_old && !load->is_direct); copies--;) {
+            types[to.width] = each->type;
+            to.is_binary[to.width++] = each->is_binary;
+        }
+    if (load->is_direct) {
+        to.table = quote_table(dialect, load->settings->table);
+        to.columns = column_list(load, "{column}", NULL);
+        to.insert = SQL(load, dialect->statements->insert, {"columns", to.columns});
+    } else {
+        to.table = load->text_stage ? load->text_stage : load->stage;
+        to.columns = LIST_OF("dl_op, dl_line", stage_column_list(load, "{staged}", "{staged}"));
+        to.insert = format("INSERT INTO %s (%s)", to.table, to.columns);
+    }
+    return to;
+}
+
+static void create_stage(struct load *load)
+{
+    const struct statements *statements = load->dialect->statements;
+    APPEND(&load->temporaries, load->stage);
+    if (statements->create_text_stage) {
+        text_stage_create(load);
+        return;
+    }
+    const char *old =
+        FILL(statements->old_column ? statements->old_column : "{value}", {"value", "x.{column}"});
+    const char *columns =
+        stage_column_list(load, "x.{column} AS {staged}", format("%s AS {staged}", old));
+    steps_statement(load->steps, SQL(load, statements->create_stage, {"columns", columns}));
+}
+
+void stage_begin(struct load *load, size_t fields)
+{
+    struct steps *steps = load->steps;
+    const char *create = load->settings->create_first;
+    if (create && !load->dialect->ddl_commits && !steps->stages_before_begin)
+        steps_begin(steps);
+    steps_statement(steps, create);
+    ask_about_types(load);
+    if (load->is_direct) {
+        steps_begin(steps);
+        checks_lock(load);
+        checks_still_empty(load);
+        steps_refuse(steps);
+    } else {
+        create_stage(load);
+    }
+    load->staging = NEW(struct staging);
+    *load->staging = (struct staging){fields_new(fields), describe_destination(load)};
+    load->staging->batch.width = load->staging->destination.width;
+}
+
+static enum op read_op(const struct block *block, size_t row, struct span field)
+{
+    struct span word = field_text(field);
+    enum op op = op_named(word);
+    if (op != OP_UNCHANGED && op != OP_COUNT)
+        return op;
+    block_fail(block, row, DELTA_OP " is %s, but must be insert, update or delete",
+               quoted_span(word));
+}
+
+static bool is_left_out(const struct load_settings *settings, enum op op)
+{
+    if (op == OP_DELETE)
+        return !load_applies_deletes(settings);
+    return (op == OP_UPDATE || settings->no_insert) && (op == OP_INSERT || settings->no_update);
+}
+
+static void fill_batch(struct load *load, const struct block *block)
+{
+    const struct load_settings *settings = load->settings;
+    struct fields *fields = &load->staging->fields;
+    rowset_reset(&load->staging->batch, block_rows(block));
+    for (size_t i = 0; i < block_rows(block); i++) {
+        fields_split(fields, block_row(block, i));
+        struct staged_row row = {
+            block, i, settings->op ? settings->op : read_op(block, i, fields_get(fields, 0)),
+            settings->origin ? strtoull(fields_get(fields, 1).data, NULL, 10)
+                             : block_line(block, i)};
+        if (is_left_out(settings, row.op)) {
+            load->left_out[row.op]++;
+            if (settings->reload != RELOAD_REMOVES)
+                continue;
+            row.op = OP_UNCHANGED;
+        }
+        load->staged[row.op]++;
+        load->last_line = MAX(load->last_line, row.line);
+        stage_row(load, &row);
+    }
+}
+
+void load_stage(struct load *load, const struct block *rows)
+{
+    struct staging *staging = load->staging;
+    fill_batch(load, rows);
+    if (!staging->batch.count)
+        return;
+    if (!staging->has_rows && stage_shifts_zone(load))
+        steps_statement(load->steps, load->dialect->statements->begin_zoned_rows);
+    staging->has_rows = true;
+    load->steps->add_rows(load->steps, &staging->destination, &staging->batch);
+}
+
+static void adopt_stored_types(const struct load *load)
+{
+    for (const struct load_column *each = load->columns;
+         each < load->columns + load->count_with_old; each++) {
+        const char *both[] = {each->staged, each->staged_old};
+        for (size_t i = 0; i < COUNT_OF(both) && each->is_binary; i++)
+            if (both[i])
+                steps_statement(load->steps, SQL(load, load->dialect->statements->adopt_stored_type,
+                                                 {"column", each->quoted}, {"staged", both[i]},
+                                                 {"condition", each->is_binary}));
+    }
+}
+
+void load_end_staging(struct load *load)
+{
+    const struct statements *statements = load->dialect->statements;
+    struct staging *staging = load->staging;
+    rowset_free(&staging->batch);
+    buf_free(&staging->unquoted);
+    buf_free(&staging->fitted);
+    if (!staging->has_rows)
+        return;
+    load->steps->end_rows(load->steps);
+    if (stage_shifts_zone(load))
+        steps_statement(load->steps, statements->end_zoned_rows);
+    if (load->is_direct)
+        return;
+    if (load->text_stage)
+        text_stage_convert(load);
+    adopt_stored_types(load);
+    steps_statement(load->steps,
+                    SQL(load, statements->after_staging,
+                        {"columns", LIST_OF("dl_op", column_list(load, "{staged}", is_key))}));
+}
+
+void stage_update(const struct load *load, const char *assignments, const char *condition)
+{
+    const char *unchanged = "{staged} = {staged}";
+    steps_statement(load->steps, SQL(load, load->dialect->statements->update_stage,
+                                     {"assignments", assignments}, {"condition", condition},
+                                     {"unchanged", stage_column_list(load, unchanged, unchanged)}));
+}
+
+const char *stage_count(const struct load *load, const char *ops)
+{
+    return steps_number(
+        load->steps, format("(SELECT COUNT(*) FROM %s s WHERE %s)", load->stage, staged_as(ops)));
+}
+
+uint64_t stage_rows(const struct load *load)
+{
+    uint64_t rows = 0;
+    for (enum op op = 0; op < OP_COUNT; op++)
+        rows += load->staged[op];
+    return rows;
+}

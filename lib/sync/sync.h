@@ -1,0 +1,47 @@
+/* Export, compare and stage, for one table: a whole load, or one table of a plan. */
+#ifndef DL_SYNC_H
+#define DL_SYNC_H
+
+#include "db/run.h"
+#include "delta/split.h"
+#include "join/join.h"
+
+enum sync_fetch {
+    FETCH_ROWS,
+    FETCH_KEYS,    /* no row is an update */
+    FETCH_NOTHING, /* every row is an insert, and there need be no key */
+};
+
+struct sync {
+    struct run *target; /* through which it is read; may be NULL if nothing is fetched */
+    struct reader *source;
+    struct load_settings settings; /* with its catalog entry, and the user's own rules */
+    struct split_settings split;
+    struct split_outputs outputs; /* any tables of rows to write on the way */
+    enum join_type join_type;
+    enum duplicates duplicates;
+    const struct resources *resources;
+    enum sync_fetch fetch;
+    bool may_load_directly;
+
+    /* Results. */
+    uint64_t compared[OP_DELETE + 1], changed[OP_DELETE + 1];
+    struct load *load;
+};
+
+/* Reads the source to its end, and stages what differs. `steps` are the target's own, or a script.
+ */
+void sync_stage(struct sync *sync, struct steps *steps, size_t part);
+
+/* Applies the staged tables, short of the commit. If the steps are run, `changed` is what the
+ * database did; if not, it is what was staged. */
+void sync_apply(struct sync *syncs, size_t count, struct steps *steps, bool is_dry_run);
+
+/* Rows that matched and were not changed; and changes that were left out. */
+uint64_t sync_unchanged(const struct sync *sync);
+uint64_t sync_left_out(const struct sync *sync);
+/* Rows of other tables that its changes cascaded to. The second says so on standard error. */
+uint64_t sync_cascaded(const struct sync *sync);
+void sync_notice_cascades(const struct sync *sync);
+
+#endif
