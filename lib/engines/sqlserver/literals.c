@@ -4,18 +4,25 @@
 #include "engines/sqlserver/sqlserver.h"
 
 /* JSON_VALUE gives at most 4000 characters. */
-enum { LONGEST_PIECE = 3000, LONGEST_LINE = 3500 };
+enum { LONGEST_PIECE = 3000, SHORTEST_PIECE = LONGEST_PIECE / 6, LONGEST_LINE = 3500 };
+enum { BRANCHES = 32 };
 /* Compiling slows sharply past this many. */
 enum { VALUES_PER_INSERT = 1000 };
 
-static bool is_plain(unsigned char byte)
+static bool is_control(unsigned char byte)
 {
-    return byte >= ' ' && byte < 0x7f && byte != '$' && byte != '"' && byte != '\\';
+    return byte < ' ' || byte == 0x7f;
 }
 
-/* Appends the start of the value as the inside of a JSON string in a literal, until about `most`
- * bytes are written. Returns the rest. */
-static struct span add_json(struct buf *out, struct span value, size_t most)
+/* Babelfish hands these back still escaped. */
+static bool upsets_json(unsigned char byte)
+{
+    return is_control(byte) || byte == '"' || byte == '\\';
+}
+
+/* Appends the start of the value as the inside of a literal, until about `most` bytes are written.
+ * Returns the rest. Unless it is plain, the literal is a JSON string. */
+static struct span add_inside(struct buf *out, struct span value, size_t most, bool is_plain)
 {
     for (size_t end = out->size + most; value.size && out->size < end;) {
         ucs4_t code = (unsigned char)*value.data;
@@ -23,7 +30,7 @@ static struct span add_json(struct buf *out, struct span value, size_t most)
             code < 0x80 ? 1 : (size_t)u8_mbtouc(&code, (const uint8_t *)value.data, value.size);
         if (code == '\'')
             buf_add_text(out, "''");
-        else if (code < 0x80 && is_plain((unsigned char)code))
+        else if (code < 0x80 && (code != '$' || is_plain))
             buf_add_byte(out, (char)code);
         else if (code < 0x10000)
             buf_printf(out, "\\u%04x", code);
@@ -34,60 +41,96 @@ static struct span add_json(struct buf *out, struct span value, size_t most)
     return value;
 }
 
-static void add_piece(struct buf *out, struct span *rest)
+static void add_piece(struct buf *out, struct span *rest, bool is_plain)
 {
-    buf_add_text(out, "JSON_VALUE(N'[\"");
-    *rest = add_json(out, *rest, LONGEST_PIECE);
-    buf_add_text(out, "\"]', '$[0]')");
+    buf_add_text(out, is_plain ? "N'" : "JSON_VALUE(N'[\"");
+    *rest = add_inside(out, *rest, LONGEST_PIECE, is_plain);
+    buf_add_text(out, is_plain ? "'" : "\"]', '$[0]')");
 }
 
 /* A tree, since a long chain of + nests too deeply. Unless its first piece is of unlimited length,
  * a sum is silently cut. */
-static void add_pieces(struct buf *out, struct span *rest, int depth)
+static void add_pieces(struct buf *out, struct span *rest, bool is_plain, int depth)
 {
-    enum { BRANCHES = 32 };
     buf_add_text(out, "(CAST(N'' AS nvarchar(max))");
     for (int i = 0; i < BRANCHES && rest->size; i++) {
         buf_add_text(out, "\n+ ");
         if (depth)
-            add_pieces(out, rest, depth - 1);
+            add_pieces(out, rest, is_plain, depth - 1);
         else
-            add_piece(out, rest);
+            add_piece(out, rest, is_plain);
     }
     buf_add_byte(out, ')');
+}
+
+static void add_printable(struct buf *out, struct span text, bool is_plain, bool is_short)
+{
+    int depth = 0;
+    for (size_t held = (size_t)SHORTEST_PIECE * BRANCHES; held < text.size; held *= BRANCHES)
+        depth++;
+    if (is_short)
+        add_piece(out, &text, is_plain);
+    else
+        add_pieces(out, &text, is_plain, depth);
 }
 
 static size_t line_so_far(const struct buf *out)
 {
     size_t looked_at = MIN(out->size, 2 * LONGEST_LINE);
-    const char *end = buf_span(out).data + out->size,
-               *start = memrchr(end - looked_at, '\n', looked_at);
+    const char *end = buf_span(out).data + out->size;
+    const char *start = memrchr(end - looked_at, '\n', looked_at);
     return start ? (size_t)(end - start) : looked_at;
+}
+
+/* A byte that cannot be written goes as ~ and its code, and is put back by REPLACE. */
+static void add_with_stand_ins(struct buf *out, struct span value, bool is_plain)
+{
+    struct buf text = {0};
+    bool is_used[0x80] = {0};
+    for (size_t i = 0; i < value.size; i++) {
+        unsigned char byte = (unsigned char)value.data[i];
+        if (byte == '~' || (is_plain ? is_control(byte) : upsets_json(byte))) {
+            buf_add_text(out, is_used[byte] ? "" : "REPLACE(");
+            buf_printf(&text, "~%03d", byte);
+            is_used[byte] = true;
+        } else {
+            buf_add_byte(&text, (char)byte);
+        }
+    }
+    add_printable(out, buf_span(&text), is_plain, false);
+    buf_add_text(out, " COLLATE Latin1_General_100_BIN2");
+    for (int i = 0; i < 0x80; i++) {
+        int byte = (i + '~' + 1) % 0x80; /* ~ itself comes last */
+        if (is_used[byte])
+            buf_printf(out, ",\nN'~%03d', NCHAR(%d))", byte, byte);
+    }
+    buf_add_text(out, " COLLATE DATABASE_DEFAULT");
+    buf_free(&text);
 }
 
 void sqlserver_add_literal(struct buf *out, struct span value)
 {
-    bool is_ascii = !memmem(value.data, value.size, "$(", 2);
-    for (size_t i = 0; i < value.size; i++)
-        is_ascii &= (unsigned char)(value.data[i] - ' ') < 0x5f;
+    bool is_plain = !memmem(value.data, value.size, "$(", 2), has_control = false, upsets = false;
+    for (size_t i = 0; i < value.size; i++) {
+        is_plain &= (unsigned char)value.data[i] < 0x80;
+        has_control |= is_control((unsigned char)value.data[i]);
+        upsets |= upsets_json((unsigned char)value.data[i]);
+    }
     if (line_so_far(out) > LONGEST_LINE - LONGEST_PIECE)
         buf_add_byte(out, '\n');
-    if (is_ascii && value.size < LONGEST_PIECE / 2)
-        quote_add_escaped(out, "N'", value, quote_doubled, "'");
-    else if (value.size < LONGEST_PIECE / 6)
-        add_piece(out, &value);
-    else /* a piece has at least 500 bytes, so four levels hold 500 MB */
-        add_pieces(out, &value, value.size < 16000 ? 0 : 3);
+    if (is_plain ? has_control : upsets)
+        add_with_stand_ins(out, value, is_plain);
+    else
+        add_printable(out, value, is_plain, value.size < SHORTEST_PIECE);
 }
 
-/* Babelfish's OPENJSON leaves escapes in what it returns, and reads no bytes. */
+/* Nor does Babelfish's OPENJSON read bytes. */
 static bool suits_json(const struct cell *row, size_t width)
 {
     for (const struct cell *cell = row; cell < row + width; cell++) {
         bool is_awkward = cell->kind == CELL_BINARY || cell->size > LONGEST_LINE;
         for (size_t i = 0; i < cell->size && !is_awkward; i++)
-            is_awkward =
-                (unsigned char)cell->data[i] < ' ' || cell->data[i] == '"' || cell->data[i] == '\\';
+            is_awkward = upsets_json((unsigned char)cell->data[i]);
         if (is_awkward)
             return false;
     }
@@ -105,7 +148,7 @@ static bool add_json_row(struct buf *out, const struct cell *row, size_t width, 
             buf_add_byte(out, '\n');
         }
         buf_add_text(out, row[i].kind == CELL_NULL ? "null" : "\"");
-        if (add_json(out, cell_span(row[i]), LONGEST_PIECE).size) {
+        if (add_inside(out, cell_span(row[i]), LONGEST_PIECE, false).size) {
             out->size = start;
             return false;
         }
