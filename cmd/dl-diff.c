@@ -37,6 +37,7 @@ int main(int argc, char **argv)
 
     struct split_outputs outputs = options_open_split_outputs(&options);
     struct join join = options_open_join(&options, operands[0], operands[1]);
+    join.target = side_as_target(join.target, &options.rules);
     join.router = split_router(&join.source.reader->columns, &join.target.reader->columns,
                                &options.rules, &options.split, &outputs);
     hash_join(&join);

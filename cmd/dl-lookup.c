@@ -28,6 +28,8 @@ static const struct cli_option own_options[] = {
         "what --add gives a row with no match"),
     OWN("match", 0, "FILE", set_text, matched_path, "also write the rows that matched as a table"),
     OWN("no-match", 0, "FILE", set_text, unmatched_path, "likewise those that did not"),
+    OWN("unmarked", 0, NULL, set_flag, lookup.is_unmarked,
+        "add no _partial column when rows go to --no-match"),
     {0},
 };
 
@@ -69,8 +71,8 @@ int main(int argc, char **argv)
     outputs.matched = options_open_table(own.matched_path, &outputs.main);
     outputs.unmatched = options_open_table(own.unmatched_path, &outputs.main);
     struct join join = options_open_join(&options, operands[0], operands[1]);
-    lookup_prepare(&join, &options.rules, options.affix, &own.lookup, outputs);
-    hash_join(&join);
+    join.target = side_as_target(join.target, &options.rules);
+    lookup_join(join, &options.rules, options.affix, &own.lookup, outputs);
     cli_finish();
     return EXIT_SUCCESS;
 }

@@ -35,8 +35,11 @@ int main(int argc, char **argv)
     struct reader *source = join.source.reader, *target = join.target.reader;
     source->needs_final_newline = !source->input->is_file;
     target->needs_final_newline = !target->input->is_file;
-    join.router = joined_router(&source->columns, &target->columns,
-                                selection_all(target->columns.names.count), options.affix, out);
+    join.target = side_as_target(join.target, &options.rules);
+    struct selection all = selection_all(target->columns.names.count);
+    struct strings names = joined_names(&source->columns, &target->columns, all, options.affix);
+    columns_add_header(&out->pending, &names);
+    join.router = joined_router(&source->columns, &target->columns, all, out);
     merge_join(&join);
     cli_finish();
     return EXIT_SUCCESS;

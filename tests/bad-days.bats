@@ -99,6 +99,7 @@ for pipe in held:
 @test "a signal during a spill leaves no file, and the old output stays" {
     echo old >kept.csv
     for signal in TERM KILL; do
+        echo '{"status": "ok"}' >s.json
         mkfifo feed
         dl-sort -k id -S 16M -T spill -o kept.csv --stats s.json feed 2>/dev/null &
         exec 7>feed
@@ -110,7 +111,7 @@ for pipe in held:
         rm feed
         nothing_left
         is old <kept.csv
-        run ! grep '"ok"' s.json
+        jq -r .status s.json | if [ $signal = TERM ]; then is failed; else is; fi
     done
 }
 
@@ -148,7 +149,8 @@ for pipe in held:
     for command in 'dl-sort -k id huge.csv' 'dl-diff -k id huge.csv big.csv' 'dl-diff -k id big.csv huge.csv' \
         'dl-lookup -k id huge.csv huge.csv' 'dl-diff -k id --duplicates last huge.csv huge.csv'; do
         read -ra words <<<"$command"
-        [ "$(peak_mb "${words[@]}" -S 32M -j 8 -T spill)" -le 35 ]
+        [ "$(peak_mb "${words[@]}" -S 32M -j 8 -T spill --stats s.json)" -le 35 ]
+        jq -r .status s.json | is ok
     done
     nothing_left
 }
@@ -169,6 +171,7 @@ in_cgroup() {
         in_cgroup $((96 << 20)) /usr/bin/time -o peak.kb -f %M "${words[@]}" -T spill >got.csv
         [ "$(cat peak.kb)" -le $((35 << 10)) ]
         "${words[@]}" | cmp got.csv -
+        head -1 got.csv | grep -q id,text
     done
     nothing_left
 }

@@ -100,3 +100,34 @@ END
     csv old.csv id 1 2
     dl-derive --where 'id > 0' --reject bad.csv new.csv | dl-diff -k id - old.csv | is _op,id delete,2
 }
+
+@test "in a joined stream the mark stays on the source's side" {
+    csv new.csv id,v 1,5 2,x
+    csv old.csv id,v 1,5 2,6
+    dl-derive --where 'v > 0' --reject bad.csv new.csv | dl-lookup -k id --type full - old.csv |
+        dl-derive --select id,_match,Dest_id | dl-split | is _op,id
+    dl-lookup -k id new.csv old.csv | dl-derive --where 'v > 0' --reject bad.csv |
+        is id,v,_partial,_match,Dest_id,Dest_v 1,5,,both,1,5
+}
+
+@test "a column of the user's named _partial is refused if it has values" {
+    csv t.csv id,_Partial 1, 2,yes
+    refusal='line 3: column _partial has a value'
+    fails 1 "$refusal" dl-diff -k id t.csv t.csv
+    fails 1 "$refusal" dl-split --when 'all=TRUE' t.csv
+    fails 1 "$refusal" dl-applysql -t t --op insert t.csv
+    fails 1 "$refusal" dl-sync -t t -k id --create t.csv shop.db
+    sqlite3 source.db "CREATE TABLE t (id integer PRIMARY KEY, _partial text); INSERT INTO t VALUES (1, NULL), (2, 'yes')"
+    fails 1 "$refusal" dl-sync -t t -k id --create source.db shop.db
+    dl-sync -t t -k id --create --map _partial=part source.db shop.db
+    sqlite3 shop.db 'SELECT part FROM t WHERE id = 2' | is yes
+}
+
+@test "a cast that carries a date out of the years 1 to 9999 is an error" {
+    for moment in '9999-12-31 23:59:59 -05:00' '0001-01-01 00:00:00 +05:00'; do
+        csv t.csv at "$moment"
+        fails 1 'outside the years' dl-derive --set 'at=(DT_DBTIMESTAMP)at' t.csv
+        fails 1 'outside the years' dl-derive --set 'at=(DT_DBDATE)at' t.csv
+        dl-derive --set 'at=(DT_DBTIMESTAMPOFFSET,0)at' t.csv | cmp t.csv -
+    done
+}

@@ -20,7 +20,8 @@ prepare() {
 
 @test "--match and --no-match write tables" {
     dl-lookup -k sku --match found.csv --no-match - facts.csv products.csv | is sku,qty z,2
-    is sku,qty b,1 a,3 <found.csv
+    is sku,qty,_partial b,1, a,3, <found.csv
+    dl-lookup -k sku --match - facts.csv products.csv | is sku,qty b,1 a,3
 }
 
 @test "--add can be chained, and its source keys may repeat or be NULL" {
@@ -32,7 +33,7 @@ prepare() {
 
 @test "under --add a miss is an error unless something takes it" {
     fails 1 '"facts.csv", line 3: no match for "sku" = "z"' dl-lookup -k sku --add id facts.csv products.csv
-    dl-lookup -k sku --add id --no-match missed.csv facts.csv products.csv | is sku,qty,id b,1,20 a,3,10
+    dl-lookup -k sku --add id --no-match missed.csv facts.csv products.csv | is sku,qty,id,_partial b,1,20, a,3,10,
     is sku,qty z,2 <missed.csv
     fails 1 'already has a column "qty"' dl-lookup -k sku --add id=qty facts.csv products.csv
 }
@@ -42,4 +43,31 @@ prepare() {
     fails 1 'line 4: duplicate key "sku" = "a", which is also on line 2' dl-lookup -k sku --keys-only facts.csv products.csv
     csv products.csv id,sku,name 1,,x
     fails 1 'line 2: the key is NULL' dl-lookup -k sku --keys-only facts.csv products.csv
+}
+
+@test "a row that goes to --no-match never turns into a delete" {
+    { numbered 20000 && echo late,miss; } >facts.csv
+    numbered 20000 >dimension.csv
+    lookup=(dl-lookup -k id --no-match missed.csv facts.csv dimension.csv)
+    for output in '--add text=name' '--match -' '--type inner'; do
+        read -ra words <<<"$output"
+        "${lookup[@]}" "${words[@]}" | dl-derive --select id,text | dl-diff -k id - facts.csv | is _op,id,text
+    done
+    dl-sync -t t -k id --create facts.csv shop.db
+    "${lookup[@]}" --add text=name | dl-sync -t t --drop name --apply-deletes - shop.db |
+        is 't: 0 inserted, 0 updated, 0 deleted, 20000 unchanged'
+}
+
+@test "an output is marked only if it lacks a row that --no-match took" {
+    lookup=(dl-lookup -k sku --no-match missed.csv facts.csv products.csv)
+    "${lookup[@]}" --keys-only --type inner | is sku,qty,_partial,_match b,1,,both a,3,,both
+    "${lookup[@]}" --keys-only | is sku,qty,_match b,1,both z,2,source a,3,both
+    "${lookup[@]}" --add id --default id=0 | is sku,qty,id b,1,20 z,2,0 a,3,10
+    "${lookup[@]}" --add id --unmarked | is sku,qty,id b,1,20 a,3,10
+    csv facts.csv sku b
+    "${lookup[@]}" --add id | is sku,id b,20
+    csv facts.csv sku z
+    "${lookup[@]}" --add id | is sku,id,_partial
+    csv facts.csv sku,_partial z, b,
+    "${lookup[@]}" --add id | is sku,_partial,id b,,20
 }

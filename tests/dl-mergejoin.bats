@@ -49,5 +49,6 @@ prepare() {
     for side in new old; do
         { echo id,text && printf "%d,$side%0*d\n" 1 1 0 2 300000 0 3 200000 0 4 1 0 5 300000 0; } >$side.csv
     done
-    dl-mergejoin -k id new.csv old.csv | cmp <(dl-lookup -k id new.csv old.csv) -
+    dl-mergejoin -k id new.csv old.csv | tee joined.csv | cmp <(dl-lookup -k id new.csv old.csv) -
+    cut -d, -f1,3 joined.csv | is id,_match {1..5},both
 }

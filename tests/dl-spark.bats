@@ -57,6 +57,14 @@ END
     fails 1 'old/2.csv", line 1802: the row has 3 fields' spark --master 'local[2]'
 }
 
+@test "a date format that could be taken for ISO is kept from the target's keys" {
+    rm new/* old/*
+    seq -f '1,2024-%02g-01' 12 | sed '1i id,day' >new/1.csv
+    seq -f '1,2024-01-%02g' 12 | sed '1i id,day' >old/1.csv
+    spark --master 'local[2]' -k day:time --date-format %Y-%d-%m
+    counts delta/counts.json | is '0 0 0 12'
+}
+
 @test "dl-applysql refuses a folder without its marker, or with a part missing" {
     mkdir delta
     csv delta/part-00000.csv _op,id insert,1

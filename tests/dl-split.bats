@@ -32,7 +32,8 @@ prepare() {
 
 @test "the target's columns are found under any prefix or suffix" {
     for affix in --prefix=old. --suffix=_was --prefix=; do
-        dl-mergejoin -k id $affix new.csv old.csv | dl-split | diff <(dl-split joined.csv) -
+        dl-mergejoin -k id $affix new.csv old.csv | dl-split --ignore seen |
+            is _op,id,Name,Seen update,1,Ann,x insert,2,Bo,x delete,3,Cy,y
     done
 }
 
@@ -73,4 +74,21 @@ prepare() {
     dl-split --when 'changed=DIFFERS(a, b)' t.csv | is _op,a,b changed,1,
     dl-split --when 'changed=a != b' --reject bad.csv --out default=- t.csv | is a,b,_partial 1,1,
     grep -q '^1,,3,' bad.csv
+}
+
+@test "a row that a condition sends elsewhere never turns into a delete" {
+    csv t.csv id,qty 1,5 2,-1
+    split=(dl-split --when 'bad=qty < 0' t.csv)
+    "${split[@]}" --out bad=bad.csv --out default=- | dl-diff -k id - t.csv | is _op,id,qty
+    "${split[@]}" --out default=good.csv | is _op,id,qty bad,2,-1
+    is id,qty,_partial 1,5, <good.csv
+    "${split[@]}" --out bad=bad.csv --out default=- --unmarked | is id,qty 1,5
+    csv t.csv id,qty 1,5
+    "${split[@]}" --out bad=bad.csv --out default=- | is id,qty 1,5
+}
+
+@test "an output may have a name that --stats uses itself" {
+    csv t.csv n 1 2 2 3 3 3 4 4 4 4
+    dl-split --when 'status=n == 1' --when 'error=n == 2' --when 'rejected=n == 3' --default error_rows --stats s.json t.csv
+    is '{"status": "ok", "error": null, "status_rows": 1, "error_rows_rows": 2, "rejected_rows": 3, "error_rows": 4, "rejected": 0}' <s.json
 }

@@ -196,3 +196,13 @@ print("v", *("".join(random.choices("abcdefgh" * 3 + "é中😀", k=i % 40 + 1))
     cp new.csv old.csv
     both 1
 }
+
+@test "the advice for a compressed file notices one that is cut" {
+    numbered 100000 | xz -1 >whole.xz
+    head -c 100000 whole.xz >cut.xz
+    fails 1 "<(dl-export --cmd 'xzcat FILE')" dl-sort -k id cut.xz
+    dl-sort -k id <(dl-export --cmd 'xzcat whole.xz') | wc -l | is 100001
+    fails 1 'was cut short' dl-sort -k id <(dl-export --cmd 'xzcat cut.xz')
+    printf '\x28\xb5\x2f\xfd' >t.zst
+    fails 1 "<(dl-export --cmd 'zstdcat FILE')" dl-sort -k id t.zst
+}

@@ -43,7 +43,10 @@ has_direct_file() {
 }
 
 @test "they agree with each of the other scanners" {
-    for name in avx2 portable; do
+    DL_SCANNER=bogus fails 2 'DL_SCANNER is "bogus"' dl-sort --version
+    said portable
+    IFS=', ' read -ra names < <(sed -n 's/.*scanners are: //p' failed.err)
+    for name in "${names[@]:1}"; do
         DL_SCANNER=$name python3 "$ROOT/tests/model.py" 2000 20
     done
 }

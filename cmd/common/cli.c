@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "csv/scan.h"
 #include "io/claim.h"
 #include "io/fd.h"
 #include "io/output.h"
@@ -109,11 +110,26 @@ static void apply(struct use use)
                              format("--%s", binding->name));
 }
 
+/* Falling back in silence would let a test or a timing pass for one of another scanner. */
+static void check_scanner(void)
+{
+    const char *wanted = getenv(SCANNER_VARIABLE);
+    if (!wanted || !*wanted || strcmp(wanted, scanner->name) == 0)
+        return;
+    struct strings names = {0};
+    for (const struct scanner *const *each = scanners; *each; each++)
+        if ((*each)->is_supported())
+            APPEND(&names, (*each)->name);
+    fail_usage(SCANNER_VARIABLE " is %s, but this CPU's scanners are: %s", quoted(wanted),
+               join_strings(&names, ", "));
+}
+
 char **cli_parse(const struct cli_command *command, const struct cli_group *groups, int argc,
                  char **argv)
 {
     fd_reserve_standard();
     diag_start(command->name);
+    check_scanner();
     struct bindings all = bind_options(groups);
     struct option *longs = NEW_ARRAY(struct option, all.count + 3);
     struct buf shorts = {0};

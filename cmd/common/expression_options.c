@@ -6,7 +6,7 @@ const struct cli_option expression_options[] = {
     OWN("var", 0, "NAME=VALUE", set_bindings, settings.variables, "sets @[User::NAME]"),
     OWN("reject", 0, "FILE", set_text, reject_path, "takes the rows that fail, with the reason"),
     OWN("unmarked", 0, NULL, set_flag, settings.is_unmarked,
-        "add no _partial column when rows are rejected"),
+        "add no _partial column when rows are set aside"),
     {0},
 };
 

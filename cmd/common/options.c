@@ -1,6 +1,7 @@
 #include "common/options.h"
 
 #include "io/stats.h"
+#include "key/date_format.h"
 
 #define SHARED(...) OPTION(struct options, __VA_ARGS__)
 #define LAYOUT(...) OPTION(struct layout, __VA_ARGS__)
@@ -30,6 +31,14 @@ static void set_expected_rows(void *field, const char *value, const char *option
     layout->counts_rows = true;
 }
 
+static void set_date_format(void *field, const char *value, const char *option)
+{
+    const char *flaw = date_format_flaw(value);
+    if (flaw)
+        fail_usage("%s %s: %s", option, quoted(value), flaw);
+    set_text(field, value, option);
+}
+
 /* So that --source-columns replaces what --columns said. */
 static void set_columns(void *field, const char *value, const char *option)
 {
@@ -43,7 +52,7 @@ const struct cli_option key_options[] = {
 };
 
 #define DATE_FORMAT                                                                                \
-    SHARED("date-format", 0, "FORMAT", set_text, rules.date_format,                                \
+    SHARED("date-format", 0, "FORMAT", set_date_format, rules.date_format,                         \
            "dates that are not ISO: %d/%m/%Y")
 
 const struct cli_option rule_options[] = {

@@ -46,6 +46,14 @@ static inline struct span span_from(struct span text, size_t offset)
     return (struct span){text.data + offset, text.size - offset};
 }
 
+/* Passes over `size` bytes of two runs that are taken as one. */
+static inline void spans_skip(struct span *first, struct span *second, size_t size)
+{
+    size_t of_first = MIN(size, first->size);
+    *first = span_from(*first, of_first);
+    *second = span_from(*second, size - of_first);
+}
+
 static inline bool span_equal(struct span a, struct span b)
 {
     return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);

@@ -20,6 +20,7 @@ struct block {
     struct span taken;
     struct buf raw, raw_lines;
     bool is_last, is_oversize, is_cut;
+    bool is_unfinished; /* its last line had no line end */
     struct slice *slices;
     size_t slice_capacity;
 };

@@ -3,7 +3,9 @@
 #include <inttypes.h>
 
 #include "csv/fault.h"
+#include "csv/field.h"
 #include "csv/header.h"
+#include "csv/partial.h"
 #include "csv/take.h"
 #include "io/cut.h"
 #include "io/decode.h"
@@ -102,20 +104,41 @@ void reader_unmap(struct reader *reader, size_t threads)
     reader->mapped = (struct span){0};
 }
 
+/* Not done on opening, since a caller may rename the columns after that. */
+static void find_partial_marks(struct reader *reader)
+{
+    for (size_t i = 0; i < reader->columns.names.count; i++)
+        if (is_partial_mark(reader->columns.names.items[i]))
+            APPEND(&reader->partial_marks, i);
+}
+
 static bool take(struct reader *reader, struct block *block)
 {
     block->reader = reader;
     block->lines = NULL;
     block->raw.size = 0;
-    block->is_last = block->is_oversize = block->is_cut = false;
+    block->is_last = block->is_oversize = block->is_cut = block->is_unfinished = false;
     pthread_mutex_lock(&reader->taking);
     bool taken = reader->take(reader, block);
+    if (taken && !reader->blocks && reader->input)
+        find_partial_marks(reader);
+    block->is_mapped = reader->mapped.data && !block->raw.size;
     block->number = reader->blocks;
     reader->blocks += taken;
     pthread_mutex_unlock(&reader->taking);
-    if (taken && reader->input && reader->input->mapping && !block->raw.size)
+    if (taken && block->is_mapped)
         input_map_ahead(reader->input, block->taken);
     return taken;
+}
+
+/* Whether the fault is the kind that a killed stage leaves; see io/stops.h. */
+static bool stops_in_mid_row(const struct block *block, struct record record)
+{
+    const struct reader *reader = block->reader;
+    if (!block->is_unfinished || reader->input->is_file)
+        return false;
+    return record.fault == RECORD_OPEN_QUOTE ||
+           record.fault_line + 1 == span_count(block->taken, reader->syntax.terminator);
 }
 
 /* What to fail with once the block's rows have been handed over, or NULL. */
@@ -128,12 +151,16 @@ static const char *failure_of(const struct block *block, struct record record, s
             return cut_message(reader);
         if (record.fault == RECORD_FIELD_COUNT)
             record.fields -= MIN(record.fields - 1, reader->respelling.unnamed_columns);
+        const char *explained = fault_explain(record, &reader->columns, layout);
+        if (stops_in_mid_row(block, record)) /* the usual advice would hide the cut */
+            explained =
+                format("%.*s\n%s", (int)strcspn(explained, "\n"), explained, cut_message(reader));
         return format("%s, line %" PRIu64 ": %s%s", reader->name,
                       block->first_line + record.fault_line,
                       block->is_oversize && record.fault == RECORD_OPEN_QUOTE
                           ? format("within the %zu MiB limit on a record, ", MAX_RECORD_BYTES / MIB)
                           : "",
-                      fault_explain(record, &reader->columns, layout));
+                      explained);
     }
     if (block->is_cut)
         return cut_message(reader);
@@ -152,14 +179,35 @@ static struct record explain_oversize(struct block *block)
     return record.fault ? record : (struct record){.fault = RECORD_UNFINISHED};
 }
 
+/* A column of the user's with the mark's name would be dropped as the mark is. This ends the block
+ * before the first row with a value there, and returns what to fail with, or NULL. */
+static const char *refuse_partial_values(const struct reader *reader, struct block *block)
+{
+    size_t marks = reader->partial_marks.count, rows = block_rows(block);
+    if (!marks || !rows)
+        return NULL;
+    const struct slice *fields = block_columns(block, reader->partial_marks.items, marks);
+    for (size_t row = 0; row < rows; row++)
+        for (size_t mark = 0; mark < marks; mark++) {
+            if (!field_text(block_slice(block, fields[mark * rows + row])).size)
+                continue;
+            block->content.scan.count = row;
+            return format(
+                "%s, line %" PRIu64 ": column " PARTIAL_MARK
+                " has a value, but that name is kept for marking a table that lacks rows\n"
+                "rename the column, as in --map " PARTIAL_MARK "=NAME",
+                reader->name, block_line(block, row));
+        }
+    return NULL;
+}
+
 static const char *parse(struct reader *reader, struct block *block)
 {
     struct record record =
         block->is_oversize
             ? explain_oversize(block)
             : canonical_read(&block->content, block->taken, &reader->syntax, &reader->respelling);
-    block->is_mapped =
-        reader->mapped.data && !block->raw.size && block->content.scan.text == block->taken.data;
+    block->is_mapped &= block->content.scan.text == block->taken.data;
 
     turnstile_enter(&reader->numbered, block->number);
     if (reader->input)
@@ -167,7 +215,8 @@ static const char *parse(struct reader *reader, struct block *block)
     reader->next_line += block->content.scan.vouched_lines;
     size_t rows = reader->rows += block_rows(block);
     turnstile_leave(&reader->numbered);
-    return failure_of(block, record, rows);
+    const char *refusal = refuse_partial_values(reader, block);
+    return refusal ? refusal : failure_of(block, record, rows);
 }
 
 bool reader_next(struct reader *reader, struct block *block)

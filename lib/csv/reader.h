@@ -34,6 +34,10 @@ struct reader {
     struct stream *stream;
     struct span mapped; /* what is left of it */
     struct buf carried; /* the start of a record that the last block had no room for */
+    struct {
+        size_t *items;
+        size_t count, capacity;
+    } partial_marks; /* the columns with that name */
     bool ended, header_is_unfinished;
     const char *failure; /* for reader_next to report on its next call */
     pthread_mutex_t taking;

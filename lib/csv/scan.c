@@ -19,7 +19,7 @@ const struct scanner *scanner;
 
 __attribute__((constructor)) static void choose_scanner(void)
 {
-    const char *wanted = getenv("DL_SCANNER");
+    const char *wanted = getenv(SCANNER_VARIABLE);
     for (const struct scanner *const *each = scanners; *each; each++)
         if ((*each)->is_supported() && (!scanner || (wanted && !strcmp(wanted, (*each)->name))))
             scanner = *each;

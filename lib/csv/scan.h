@@ -50,7 +50,9 @@ struct scanner {
     void (*split)(struct span row, uint32_t *starts, size_t count);
 };
 
-/* The best one that the CPU has, or the one that DL_SCANNER names. */
+#define SCANNER_VARIABLE "DL_SCANNER"
+
+/* The one that SCANNER_VARIABLE names, if the CPU has it, or else the best that it has. */
 extern const struct scanner *scanner;
 /* Best first, ending in NULL. */
 extern const struct scanner *const scanners[];

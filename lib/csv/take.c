@@ -34,6 +34,7 @@ static void take_last(struct reader *reader, struct block *block, struct span te
     block->is_last = true;
     block->is_cut = take_ended_cut(reader, text) || (unfinished && reader->needs_final_newline);
     if (unfinished && text.size && !block->is_cut) {
+        block->is_unfinished = true;
         if (reader->mapped.data)
             buf_add_span(&block->raw, text);
         buf_add_byte(&block->raw, reader->syntax.terminator);

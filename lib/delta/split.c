@@ -204,7 +204,7 @@ struct router *split_router(const struct columns *source, const struct columns *
                                   .with_lines = settings->with_lines};
     struct strings written = splitter->written = plan_columns(splitter, source, target, settings);
     if ((splitter->is_partial = columns_has(source, PARTIAL_MARK)) && target->names.count)
-        notice("rows were rejected from %s, so no row counts as deleted", source->owner);
+        notice("rows were set aside from %s, so no row counts as deleted", source->owner);
     struct router *router = &splitter->router;
     for (enum op op = OP_UNCHANGED; op <= OP_DELETE; op++) {
         router->counters[op] = settings->by_condition ? NULL : stats_counter(op_name(op));

@@ -30,7 +30,7 @@ struct router *split_router(const struct columns *source, const struct columns *
 
 /* For a caller that chooses each row's output itself. */
 struct strings split_written_names(const struct router *router);
-/* Whether the row is only in the target, and may be one that was rejected from the source. */
+/* Whether the row is only in the target, and may be one that was set aside from the source. */
 bool split_withholds(const struct router *router, const struct pair *pair);
 /* A row of a table, without its line end. */
 void split_write_values(const struct router *router, struct lane *lane, struct pair *pair,

@@ -1,4 +1,5 @@
 #include "delta/split.h"
+#include "key/dates.h"
 
 /* More threads than this gain nothing on one stream, and each costs memory. */
 enum { MOST_THREADS = 4 };
@@ -51,7 +52,7 @@ void split_joined(struct reader *reader, struct affix affix, const struct rules 
     threads = MIN(threads, MOST_THREADS);
     for (size_t i = 0; i < threads; i++)
         splitting.lanes[i] = lane_new(splitting.router);
-    reader_each(reader, threads, split_block, &splitting);
+    reader_each(dates_kept_from_format(reader, target, rules), threads, split_block, &splitting);
     for (size_t i = 0; i < threads; i++)
         lane_free(splitting.lanes[i]);
 }

@@ -236,6 +236,9 @@ static bool to_time(const struct casting *it)
         time.nanoseconds -=
             time.nanoseconds % instant_unit(it->to.scale == UNLIMITED ? 7 : it->to.scale);
     }
+    /* Taking away an offset, or 24:00, can carry a date past the last year. */
+    if (!instant_is_in_range(&(struct instant){time.seconds + time.offset_seconds}))
+        return refuse(it, "is outside the years 1 to 9999 of", "");
     it->value->time = time;
     return true;
 }

@@ -58,6 +58,48 @@ static const struct named_expr *route_row(void *context, struct rowwise_worker *
     return NULL;
 }
 
+/* A row that is written nowhere was filtered out, as by dl-derive --where. */
+static bool is_written(const struct conditional *conditional, size_t output)
+{
+    return conditional->items[output].table ||
+           (conditional->delta && output != conditional->count - 1);
+}
+
+/* The outputs of a joined stream are kinds of change, which no one takes for a whole table. */
+static bool may_set_aside(const struct routing *routing, size_t from, size_t to)
+{
+    return !routing->mark && to != from && is_written(routing->conditional, to);
+}
+
+static bool sets_aside(void *context, const struct rowwise_worker *worker, size_t output)
+{
+    const struct routing *routing = context;
+    for (size_t other = 0; other < routing->conditional->count; other++)
+        if (worker->counts[other] && may_set_aside(routing, output - 1, other))
+            return true;
+    return false;
+}
+
+static struct marked start_table(const struct routing *routing, size_t output, struct strings names,
+                                 const struct rowwise_settings *settings)
+{
+    bool may_lack_rows = false;
+    for (size_t other = 0; other < routing->conditional->count; other++)
+        may_lack_rows |= may_set_aside(routing, output, other);
+    return rowwise_table(settings, routing->conditional->items[output].table, names, may_lack_rows);
+}
+
+/* An output whose name the report already uses is counted under a longer one. */
+static const char *counter_name(const struct conditional *conditional, const char *name)
+{
+    if (!stats_reserves(name) && strcmp(name, ROWWISE_REJECTED) != 0)
+        return name;
+    do
+        name = format("%s_rows", name);
+    while (conditional_find(conditional, name) < conditional->count);
+    return name;
+}
+
 void split_by_condition(struct reader *reader, const struct conditional *conditional,
                         struct affix affix, struct split_settings split,
                         const struct rowwise_settings *settings)
@@ -92,14 +134,15 @@ void split_by_condition(struct reader *reader, const struct conditional *conditi
                           count + 1,
                           count,
                           route_row,
-                          &routing};
+                          &routing,
+                          sets_aside};
     job.outputs[0].out = conditional->delta;
     for (size_t i = 0; i < count; i++) {
         struct buf field = {0};
         field_add(&field, span_of(conditional->items[i].name));
         routing.fields[i] = buf_span(&field);
-        job.outputs[i + 1] = rowwise_table(settings, conditional->items[i].table, names);
-        job.counters[i] = stats_counter(conditional->items[i].name);
+        job.outputs[i + 1] = start_table(&routing, i, names, settings);
+        job.counters[i] = stats_counter(counter_name(conditional, conditional->items[i].name));
     }
     rowwise_run(&job, reader);
 }

@@ -1,8 +1,9 @@
 #include "flow/derive.h"
 
+#include "csv/partial.h"
 #include "csv/selection.h"
-#include "delta/op.h"
 #include "io/stats.h"
+#include "join/joined.h"
 
 enum { WRITTEN, FILTERED };
 
@@ -76,10 +77,10 @@ static struct strings plan_pieces(struct deriving *deriving, const struct column
         set_for[column] = &sets->items[i];
     }
 
-    struct strings selected = strings_copy(derivation->selected);
+    struct strings selected = derivation->selected;
     struct columns chosen = columns_new("--select", derivation->selected);
     if (selected.count && columns_has(input, PARTIAL_MARK) && !columns_has(&chosen, PARTIAL_MARK))
-        APPEND(&selected, PARTIAL_MARK);
+        selected = marked_names(selected, joined_source_width(selected));
     for (size_t i = 0; i < (selected.count ? selected.count : all.count); i++) {
         size_t column =
             selected.count ? columns_require(&available, selected.items[i], "--select") : i;
@@ -97,7 +98,7 @@ void derive(struct reader *reader, const struct derivation *derivation,
     named_exprs_bind(&derivation->sets, reader, settings, false);
     struct deriving deriving = {&derivation->filters};
     struct marked table =
-        rowwise_table(settings, out, plan_pieces(&deriving, &reader->columns, derivation));
+        rowwise_table(settings, out, plan_pieces(&deriving, &reader->columns, derivation), false);
     uint64_t *written = stats_counter("rows");
     uint64_t *counters[] = {[WRITTEN] = written, [FILTERED] = stats_counter("filtered")};
     rowwise_run(

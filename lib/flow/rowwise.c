@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "io/stats.h"
+#include "join/joined.h"
+#include "key/instant.h"
 
 static void fail_on_mistake(const struct named_expr *named)
 {
@@ -30,6 +32,12 @@ void named_exprs_bind(const struct named_exprs *list, const struct reader *reade
     struct expr_scope scope = {&reader->columns, rules_by_column(settings->rules, &reader->columns),
                                &settings->variables, settings->rules->date_format};
     rules_require(settings->rules, &reader->columns);
+    if (columns_has(&reader->columns, JOINED_MARK) &&
+        instant_format_misreads_iso(scope.date_format))
+        fail_usage(
+            "--date-format %s would also misread the target's ISO 8601 dates in %s\n"
+            "respell the source before the join, with dl-derive --date-format and a cast",
+            quoted(scope.date_format), reader->name);
     for (size_t i = 0; i < list->count; i++) {
         expr_bind(list->items[i].expr, &scope, are_conditions);
         fail_on_mistake(&list->items[i]);
@@ -37,9 +45,10 @@ void named_exprs_bind(const struct named_exprs *list, const struct reader *reade
 }
 
 struct marked rowwise_table(const struct rowwise_settings *settings, struct output *out,
-                            struct strings names)
+                            struct strings names, bool may_set_aside)
 {
-    return marked_table(out, names, settings->rejects && !settings->is_unmarked,
+    return marked_table(out, names, joined_source_width(names),
+                        (settings->rejects || may_set_aside) && !settings->is_unmarked,
                         settings->temp_dir);
 }
 
@@ -66,8 +75,9 @@ static void flush(const struct running *running, struct rowwise_worker *worker)
     const struct rowwise *job = running->job;
     block_take_turn(worker->block);
     for (size_t i = 0; i < job->output_count; i++) {
-        if (worker->rejections)
-            marked_note_rejection(&job->outputs[i]);
+        if (worker->rejections || (job->outputs[i].is_undecided && job->sets_aside &&
+                                   job->sets_aside(job->context, worker, i)))
+            marked_note_set_aside(&job->outputs[i]);
         marked_write(&job->outputs[i], buf_span(&worker->pending[i]));
         worker->pending[i].size = 0;
     }
@@ -106,7 +116,7 @@ void rowwise_run(const struct rowwise *job, struct reader *reader)
 {
     const struct rowwise_settings *settings = job->settings;
     struct running running = {job, NEW_ARRAY(struct rowwise_worker *, settings->threads),
-                              stats_counter("rejected")};
+                              stats_counter(ROWWISE_REJECTED)};
     if (settings->rejects) {
         struct strings names = strings_copy(reader->columns.names);
         APPEND(&names, "_line");

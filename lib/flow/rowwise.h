@@ -3,8 +3,11 @@
 #ifndef DL_ROWWISE_H
 #define DL_ROWWISE_H
 
+#include "csv/marked.h"
 #include "expr/expr.h"
-#include "flow/marked.h"
+
+/* The name of the counter of rejected rows. */
+#define ROWWISE_REJECTED "rejected"
 
 struct named_expr {
     const char *name;  /* of the column or output */
@@ -55,11 +58,13 @@ struct rowwise {
     /* Handles the worker's row. Returns the expression that failed, having left nothing pending. */
     const struct named_expr *(*handle)(void *context, struct rowwise_worker *worker);
     void *context;
+    /* Optional: whether the worker's counts show a row that was set aside from this output. */
+    bool (*sets_aside)(void *context, const struct rowwise_worker *worker, size_t output);
 };
 
-/* A table among the outputs, which is marked if a row is rejected. */
+/* A table among the outputs, which is marked if a row is rejected or otherwise set aside. */
 struct marked rowwise_table(const struct rowwise_settings *settings, struct output *out,
-                            struct strings names);
+                            struct strings names, bool may_set_aside);
 void rowwise_run(const struct rowwise *job, struct reader *reader);
 
 #endif

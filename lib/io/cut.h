@@ -9,7 +9,8 @@
 #define CUT_MARK ",\"deltaload: this stream was cut\"!\""
 
 /* A writer that is killed has no time for the mark. So it flags its pipe's inode before the first
- * byte and clears the flag after the last, and the reader looks when the input ends. */
+ * byte and clears the flag after the last, and the reader looks when the input ends. That
+ * serves a table of any shape, but only between neighbours; pace.h covers the rest. */
 void cut_flag_pipe(int fd, bool unfinished);
 bool cut_pipe_is_flagged(int fd);
 

@@ -24,15 +24,21 @@ static const struct signature order_marks[] = {
     SIGNATURE("\xfe\xff", "UTF-16BE"),
 };
 
+/* A plain pipe would hide the program's failure on a damaged file, and lost rows read as deletes.
+ */
+#define COMPRESSED(tool, program)                                                                  \
+    "compressed with " tool "\nread it with <(dl-export --cmd '" program                           \
+    " FILE'), which checks that it is whole"
+
 static const struct signature other_formats[] = {
     SIGNATURE("PK\3\4", "an Excel workbook or a zip archive, not CSV\nsave it as CSV, or unzip it"),
     SIGNATURE("\xd0\xcf\x11\xe0", "an Excel workbook, not CSV\nsave it as CSV"),
     SIGNATURE("SQLite format 3\0", "a SQLite database, not CSV\nread it with dl-export"),
     SIGNATURE("PAR1\x15", "a Parquet file, not CSV\nconvert it to CSV"),
     SIGNATURE("%PDF-", "a PDF document, not CSV"),
-    SIGNATURE("\x28\xb5\x2f\xfd", "compressed with zstd\npipe it through zstdcat"),
-    SIGNATURE("\3757zXZ", "compressed with xz\npipe it through xzcat"),
-    SIGNATURE("BZh91AY&SY", "compressed with bzip2\npipe it through bzcat"),
+    SIGNATURE("\x28\xb5\x2f\xfd", COMPRESSED("zstd", "zstdcat")),
+    SIGNATURE("\3757zXZ", COMPRESSED("xz", "xzcat")),
+    SIGNATURE("BZh91AY&SY", COMPRESSED("bzip2", "bzcat")),
 };
 
 static const struct signature *recognise(struct span start, const struct signature *known,

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
@@ -28,6 +29,20 @@ bool fd_write_all(int fd, struct span data)
             return false;
     }
     return true;
+}
+
+bool fd_write_both(int fd, struct span first, struct span second)
+{
+    while (first.size) {
+        struct iovec parts[] = {{(char *)first.data, first.size},
+                                {(char *)second.data, second.size}};
+        ssize_t written = writev(fd, parts, COUNT_OF(parts));
+        if (written >= 0)
+            spans_skip(&first, &second, (size_t)written);
+        else if (!worth_retrying(fd, POLLOUT))
+            return false;
+    }
+    return fd_write_all(fd, second);
 }
 
 ssize_t fd_read(int fd, char *to, size_t room)

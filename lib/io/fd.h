@@ -8,6 +8,8 @@
 
 /* False, with errno set, if not all of it was written. Safe in a signal handler. */
 bool fd_write_all(int fd, struct span data);
+/* Likewise for two runs, which go in one call if the file takes them. */
+bool fd_write_both(int fd, struct span first, struct span second);
 /* read(2), without its interruptions. */
 ssize_t fd_read(int fd, char *to, size_t room);
 /* Whether a small write would succeed, as far as can be told without making one; if not, errno says

@@ -27,32 +27,53 @@ static bool reader_has_promised(int fd)
            lock.l_start == promise(0).l_start;
 }
 
-struct span lend(struct lender *lender, int fd, struct span data)
+/* Copies to the ring, from `at` and round its end. */
+static void copy_round(char *pages, size_t at, struct span text)
+{
+    at %= RING_BYTES;
+    size_t before_end = MIN(text.size, RING_BYTES - at);
+    memcpy(pages + at, text.data, before_end);
+    memcpy(pages, text.data + before_end, text.size - before_end);
+}
+
+/* Lends the first `size` bytes; false if the pipe refuses. */
+static bool lend_piece(struct arena *ring, int fd, struct span parts[2], size_t size)
+{
+    char *pages = ring->base + (RING_BYTES - (uintptr_t)ring->base % RING_BYTES);
+    size_t of_first = MIN(size, parts[0].size);
+    copy_round(pages, ring->used, (struct span){parts[0].data, of_first});
+    copy_round(pages, ring->used + of_first, (struct span){parts[1].data, size - of_first});
+    while (size) {
+        size_t before_end = MIN(size, RING_BYTES - ring->used);
+        struct iovec pieces[] = {{pages + ring->used, before_end}, {pages, size - before_end}};
+        ssize_t lent = vmsplice(fd, pieces, COUNT_OF(pieces), 0);
+        if (lent <= 0)
+            return false;
+        ring->used = (ring->used + (size_t)lent) % RING_BYTES;
+        spans_skip(&parts[0], &parts[1], (size_t)lent);
+        size -= (size_t)lent;
+    }
+    return true;
+}
+
+size_t lend(struct lender *lender, int fd, struct span parts[2])
 {
     struct arena *ring = &lender->ring;
-    if ((lender->offered += data.size) < WORTH_LENDING || !data.size || !reader_has_promised(fd))
-        return data;
+    size_t all = parts[0].size + parts[1].size, start = ring->used, left;
+    if ((lender->offered += all) < WORTH_LENDING || !all || !reader_has_promised(fd))
+        return 0;
     if (!ring->base) {
         *ring = arena_new(2 * RING_BYTES, 2 * RING_BYTES);
         madvise(ring->base, ring->size, MADV_HUGEPAGE);
     }
-    char *pages = ring->base + (RING_BYTES - (uintptr_t)ring->base % RING_BYTES);
-    while (data.size) {
-        size_t size = MIN(MIN(data.size, RING_BYTES / 4), RING_BYTES - ring->used);
+    while ((left = parts[0].size + parts[1].size)) {
+        size_t size = MIN(left, RING_BYTES / 2);
         int unread;
-        if (ioctl(fd, FIONREAD, &unread) != 0 || (size_t)unread + size > RING_BYTES)
+        if (ioctl(fd, FIONREAD, &unread) != 0 || (size_t)unread + size > RING_BYTES ||
+            !lend_piece(ring, fd, parts, size))
             break;
-        struct iovec piece = {memcpy(pages + ring->used, data.data, size), size};
-        while (piece.iov_len) {
-            ssize_t lent = vmsplice(fd, &piece, 1, 0);
-            if (lent <= 0)
-                return data;
-            piece = (struct iovec){(char *)piece.iov_base + lent, piece.iov_len - (size_t)lent};
-            ring->used = (ring->used + (size_t)lent) % RING_BYTES;
-            data = span_from(data, (size_t)lent);
-        }
     }
-    return data;
+    return left < all ? start : 0;
 }
 
 void lender_free(struct lender *lender)

@@ -20,8 +20,10 @@ struct lender {
 
 void lend_promise_to_copy(int fd);
 
-/* Passes as much of `data` to the pipe as is safe, and returns the rest for a plain write. */
-struct span lend(struct lender *lender, int fd, struct span data);
+/* Passes as much of the two runs to the pipe as is safe, and leaves the rest in `parts` for a plain
+ * write. Up to 1 MiB that the pipe has room for goes in one call. Returns where the lent bytes
+ * began in the lender's pages, or 0 if there were none. */
+size_t lend(struct lender *lender, int fd, struct span parts[2]);
 void lender_free(struct lender *lender);
 
 #endif

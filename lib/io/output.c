@@ -19,7 +19,7 @@ static void abandon_all(const char *message)
     for (struct output *out = outputs; out; out = out->next)
         if (out->file)
             replacement_abandon(out->file);
-        else if (diag_commit_state() == COMMIT_DONE && !out->pending.size)
+        else if (diag_commit_state() == COMMIT_DONE && !out->pending.size && !out->pacer.held.size)
             cut_flag_pipe(out->fd, false); /* it is whole, and it is true */
         else if (out->ending && !out->is_terminal)
             cut_write_ending(out->fd, out->ending);
@@ -50,11 +50,13 @@ struct output *output_adopt(int fd, const char *name)
 {
     claim_descriptor(fd, name, CLAIM_OUTPUT);
     cut_flag_pipe(fd, true);
-    return enlist((struct output){.ending = CUT_MARK,
-                                  .name = name,
-                                  .fd = fd,
-                                  .is_terminal = isatty(fd),
-                                  .is_pipe = fd_widen_pipe(fd)});
+    struct output *out = enlist((struct output){.ending = CUT_MARK,
+                                                .name = name,
+                                                .fd = fd,
+                                                .is_terminal = isatty(fd),
+                                                .is_pipe = fd_widen_pipe(fd)});
+    out->pacer = (struct pacer){fd, out->is_pipe ? &out->lender : NULL};
+    return out;
 }
 
 struct output *output_to(void (*consume)(void *context, struct span rows), void *context)
@@ -104,6 +106,19 @@ static noreturn void fail_to_write(const struct output *out)
     fail_system("could not write to %s", out->name);
 }
 
+static bool is_paced(const struct output *out)
+{
+    return out->ending && !out->is_terminal && strcmp(out->ending, CUT_MARK) == 0;
+}
+
+static bool write_unpaced(struct output *out, struct span data)
+{
+    struct span parts[] = {span_of(""), data};
+    if (out->is_pipe)
+        lend(&out->lender, out->fd, parts);
+    return fd_write_all(out->fd, parts[1]);
+}
+
 static void write_through(struct output *out, struct span data)
 {
     diag_stop_if_failing();
@@ -115,7 +130,7 @@ static void write_through(struct output *out, struct span data)
     }
     if (out->is_terminal)
         progress_erase();
-    if (!fd_write_all(out->fd, out->is_pipe ? lend(&out->lender, out->fd, data) : data))
+    if (!(is_paced(out) ? pacer_write(&out->pacer, data) : write_unpaced(out, data)))
         fail_to_write(out);
     if (out->file)
         replacement_note_write(out->file, out->fd, data.size);
@@ -145,6 +160,18 @@ static void prepare(struct output *out)
         replacement_prepare(out->file, out->fd);
         out->fd = -1;
     }
+    if (!pacer_finish(&out->pacer))
+        fail_to_write(out);
+}
+
+/* A stream reads as whole once its end is written, so the streams go last. */
+static void prepare_all(void)
+{
+    for (struct output *out = outputs; out; out = out->next)
+        if (out->file)
+            prepare(out);
+    for (struct output *out = outputs; out; out = out->next)
+        prepare(out);
 }
 
 /* Neighbours mostly share a folder, as dl-partition's thousands of parts do. */
@@ -160,11 +187,10 @@ static void sync_folders(void)
 
 void outputs_prepare(void)
 {
-    for (struct output *out = outputs; out; out = out->next) {
-        prepare(out);
+    prepare_all();
+    for (struct output *out = outputs; out; out = out->next)
         if (!out->file && (!fd_takes_more(out->fd) || !fd_sync(out->fd)))
             fail_to_write(out);
-    }
     sync_folders();
 }
 
@@ -178,6 +204,7 @@ static void release(struct output *out)
         out->fd = -1;
     }
     buf_free(&out->pending);
+    pacer_free(&out->pacer);
     lender_free(&out->lender);
 }
 
@@ -194,8 +221,7 @@ void output_finish(struct output *out)
 void outputs_finish(void)
 {
     progress_erase();
-    for (struct output *out = outputs; out; out = out->next)
-        prepare(out);
+    prepare_all();
     for (struct output *out = outputs; out; out = out->next)
         if (out->file)
             replacement_place(out->file);

@@ -1,12 +1,14 @@
 /* Where a program's results go.
  *
  * A named file appears when outputs_finish runs, and not at all otherwise. Standard output, a FIFO
- * or a device is written in place, and gets an ending that marks it as cut if the program fails. */
+ * or a device is written in place, and gets an ending that marks it as cut if the program fails.
+ * While that ending is CUT_MARK the output is a table, and is paced (pace.h), so even a flush keeps
+ * back the end of its last row. Any other output's writes pass through as they are. */
 #ifndef DL_OUTPUT_H
 #define DL_OUTPUT_H
 
 #include "base/buf.h"
-#include "io/lend.h"
+#include "io/pace.h"
 #include "io/replacement.h"
 
 #define OUTPUT_CHUNK (128 * KIB)
@@ -21,6 +23,7 @@ struct output {
     int fd;
     bool is_terminal, is_pipe;
     struct lender lender;
+    struct pacer pacer;
     struct replacement *file; /* NULL if it is written in place */
     struct output *next;
 };

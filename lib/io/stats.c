@@ -145,6 +145,11 @@ uint64_t *stats_counter(const char *name)
     return &(*link)->value;
 }
 
+bool stats_reserves(const char *name)
+{
+    return strcmp(name, "status") == 0 || strcmp(name, "error") == 0;
+}
+
 void stats_add_json(const char *members)
 {
     more_json = members;

@@ -10,6 +10,8 @@
 void stats_open(const char *path, const struct strings *arguments);
 /* A counter that starts at zero; the same name gives the same counter. */
 uint64_t *stats_counter(const char *name);
+/* Whether the report has a member of its own by this name, which no counter may take. */
+bool stats_reserves(const char *name);
 /* Adds members to the JSON object, each after a comma. */
 void stats_add_json(const char *members);
 /* The counts in words, as in "2 insert, 1 update". */

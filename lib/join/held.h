@@ -7,11 +7,17 @@
 
 enum { HELD_MARK_BITS = 35, HELD_SLOTS_PER_ROW = 3 };
 
-struct held_row {
-    const char *data;
+struct held_state {
     uint64_t size : 28;
     uint64_t is_settled : 1;        /* it was paired, or it lost to a row with the same key */
     uint64_t mark : HELD_MARK_BITS; /* the top of its hash; once paired, the source row's line */
+};
+
+/* The state is one word, to keep a row at 16 bytes. One thread settles rows while others read their
+ * sizes, so it is read and written whole. */
+struct held_row {
+    const char *data;
+    _Atomic struct held_state state;
 };
 
 struct held_block {
@@ -43,9 +49,21 @@ static inline struct held_row *held_row(const struct held *held, size_t id)
     return held->first - id;
 }
 
+static inline struct held_state held_state(const struct held *held, size_t id)
+{
+    return atomic_load_explicit(&held_row(held, id)->state, memory_order_relaxed);
+}
+
+/* Only one thread at a time may settle rows. */
+static inline void held_settle(const struct held *held, size_t id, uint64_t mark)
+{
+    struct held_state settled = {held_state(held, id).size, true, mark};
+    atomic_store_explicit(&held_row(held, id)->state, settled, memory_order_relaxed);
+}
+
 static inline struct span held_text(const struct held *held, size_t id)
 {
-    return (struct span){held_row(held, id)->data, held_row(held, id)->size};
+    return (struct span){held_row(held, id)->data, held_state(held, id).size};
 }
 
 /* Empties it, keeping its memory if the size is the same. All zeroes will do for a first time. */

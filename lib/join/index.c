@@ -2,7 +2,7 @@
 
 #include "sort/radix.h"
 
-enum { PREFETCH_AHEAD = 32, ROWS_PER_TASK = 1 << 15 };
+enum { PREFETCH_AHEAD = 32, ROWS_PER_TASK = (1 << 15) / DL_SHRINK };
 
 struct building {
     struct index index;
@@ -31,7 +31,7 @@ static bool have_same_key(const struct index *index, size_t a, size_t b,
                           struct key_comparer *comparer)
 {
     const struct key *key = index->key;
-    if (held_row(index->held, a)->mark != held_row(index->held, b)->mark)
+    if (held_state(index->held, a).mark != held_state(index->held, b).mark)
         return false;
     fields_split(&comparer->a, held_text(index->held, a));
     fields_split(&comparer->b, held_text(index->held, b));
@@ -47,7 +47,7 @@ static bool have_same_key(const struct index *index, size_t a, size_t b,
 static inline uint32_t insert(const struct index *index, size_t id, size_t *at,
                               struct key_comparer *comparer)
 {
-    uint64_t mark = held_row(index->held, id)->mark;
+    uint64_t mark = held_state(index->held, id).mark;
     for (*at = index_home(index, mark);;) {
         uint32_t other = index_candidate(index, mark, at), empty = 0;
         if (other == NO_ROW) {
@@ -66,7 +66,7 @@ static ALWAYS_INLINE void prefetch_home(const struct index *index, size_t id)
 {
     if (id < index->held->count)
         __builtin_prefetch(
-            (void *)&index->slots[index_home(index, held_row(index->held, id)->mark)], 1);
+            (void *)&index->slots[index_home(index, held_state(index->held, id).mark)], 1);
 }
 
 static void insert_some(void *context, size_t task, size_t worker)
@@ -113,8 +113,9 @@ static void insert_in_order(const struct index *index, const struct side *side)
                               held_line(held, other), held_line(held, id));
         if (side->duplicates != DUPLICATES_FIRST)
             index->slots[at] ^= (other + 1) ^ (uint32_t)(id + 1);
+        size_t loser = side->duplicates == DUPLICATES_FIRST ? id : other;
         if (side->duplicates != DUPLICATES_ALL)
-            held_row(held, side->duplicates == DUPLICATES_FIRST ? id : other)->is_settled = true;
+            held_settle(held, loser, held_state(held, loser).mark);
     }
     comparer_free(&comparer);
 }

@@ -25,6 +25,8 @@ struct join {
 
 /* Binds the rules to a table. */
 struct side side_new(struct reader *reader, const struct rules *rules, enum duplicates duplicates);
+/* Keeps --date-format from misreading a target; see key/dates.h. */
+struct side side_as_target(struct side side, const struct rules *rules);
 
 /* Both inputs must be in key order, and the pairs come in that order. Memory is constant. */
 void merge_join(const struct join *join);

@@ -52,8 +52,8 @@ void joined_count_matches(struct router *router)
     router->counters[MATCH_TARGET] = stats_counter("target");
 }
 
-struct router *joined_router(const struct columns *source, const struct columns *target,
-                             struct selection returned, struct affix affix, struct output *out)
+struct strings joined_names(const struct columns *source, const struct columns *target,
+                            struct selection returned, struct affix affix)
 {
     if (!affix.prefix && !affix.suffix)
         affix.prefix = TARGET_PREFIX;
@@ -70,8 +70,20 @@ struct router *joined_router(const struct columns *source, const struct columns 
                  ", which would make the joined stream "
                  "ambiguous\nrename it with --map, or leave it out with dl-derive --select",
                  i < source->names.count ? source->owner : target->owner);
-    columns_add_header(&out->pending, &names);
+    return names;
+}
 
+size_t joined_source_width(struct strings names)
+{
+    size_t width = MIN(1, names.count);
+    while (width < names.count && strcasecmp(names.items[width], JOINED_MARK) != 0)
+        width++;
+    return width;
+}
+
+struct router *joined_router(const struct columns *source, const struct columns *target,
+                             struct selection returned, struct output *out)
+{
     struct joined_router *joined = NEW(struct joined_router);
     *joined = (struct joined_router){
         {.route = write_joined,

@@ -17,9 +17,15 @@ struct affix {
     const char *prefix, *suffix;
 };
 
-/* Writes the header, and returns a router that writes the rows with the `returned` columns. */
+/* The header of a stream with the `returned` columns. */
+struct strings joined_names(const struct columns *source, const struct columns *target,
+                            struct selection returned, struct affix affix);
+/* How many of any stream's columns are the source's: those before _match, or else all. */
+size_t joined_source_width(struct strings names);
+
+/* Returns a router that writes the rows with the `returned` columns, but not the header. */
 struct router *joined_router(const struct columns *source, const struct columns *target,
-                             struct selection returned, struct affix affix, struct output *out);
+                             struct selection returned, struct output *out);
 
 struct joined {
     size_t mark;                   /* the position of _match */

@@ -1,6 +1,14 @@
 #include "join/lookup.h"
 
+#include "csv/marked.h"
+
 enum { MAIN, MATCHED, UNMATCHED };
+
+/* An output that misses are set aside from. */
+struct sifted {
+    struct marked table;
+    const uint64_t *misses; /* so far */
+};
 
 struct lookup {
     struct router router;
@@ -9,6 +17,7 @@ struct lookup {
     struct buf defaults; /* the added fields of a row with no match */
     bool has_defaults, joins_unmatched;
     struct key source_key;
+    struct sifted sifted[UNMATCHED];
 };
 
 static void write_table_row(const struct lookup *lookup, struct lane *lane, struct pair *pair,
@@ -111,38 +120,81 @@ static struct strings prepare_adding(struct lookup *lookup, struct join *join,
     return all;
 }
 
-void lookup_prepare(struct join *join, const struct rules *rules, struct affix affix,
-                    const struct lookup_settings *settings, struct lookup_outputs outputs)
+static void write_sifted(void *context, struct span rows)
+{
+    struct sifted *sifted = context;
+    if (*sifted->misses)
+        marked_note_set_aside(&sifted->table);
+    marked_write(&sifted->table, rows);
+}
+
+static void start_output(struct lookup *lookup, size_t which, struct output *out,
+                         struct strings names, bool is_sifted, const char *temp_dir)
+{
+    if (out && is_sifted) {
+        lookup->sifted[which] =
+            (struct sifted){marked_table(out, names, joined_source_width(names), true, temp_dir),
+                            lookup->router.counters[MATCH_SOURCE]};
+        out = output_to(write_sifted, &lookup->sifted[which]);
+    } else if (out) {
+        columns_add_header(&out->pending, &names);
+    }
+    lookup->router.outputs[which] = out;
+}
+
+static void finish_sifted(struct lookup *lookup)
+{
+    for (size_t which = 0; which < COUNT_OF(lookup->sifted); which++) {
+        struct sifted *sifted = &lookup->sifted[which];
+        if (!sifted->table.out)
+            continue;
+        output_finish(lookup->router.outputs[which]);
+        write_sifted(sifted, span_of("")); /* there may have been only misses */
+        marked_finish(&sifted->table);
+    }
+}
+
+/* Returns the names of the joined stream. */
+static struct strings prepare_joining(struct lookup *lookup, struct join *join,
+                                      const struct rules *rules, struct affix affix,
+                                      const struct lookup_settings *settings, struct output *out)
+{
+    struct selection returned = settings->returned.count || settings->keys_only || !out
+                                    ? narrow(&join->target, rules, settings->returned, "--return")
+                                    : selection_all(join->target.reader->columns.names.count);
+    if (!out)
+        return (struct strings){0};
+    const struct columns *source = &join->source.reader->columns,
+                         *target = &join->target.reader->columns;
+    lookup->joined = joined_router(source, target, returned, out);
+    lookup->joins_unmatched = join->type != JOIN_INNER;
+    return joined_names(source, target, returned, affix);
+}
+
+void lookup_join(struct join join, const struct rules *rules, struct affix affix,
+                 const struct lookup_settings *settings, struct lookup_outputs outputs)
 {
     struct lookup *lookup = NEW(struct lookup);
-    const struct columns *source = &join->source.reader->columns;
-    struct strings matched_names = source->names;
-    if (settings->added.count) {
-        matched_names = prepare_adding(lookup, join, rules, settings);
-        if (outputs.main)
-            columns_add_header(&outputs.main->pending, &matched_names);
-    } else {
-        struct selection returned =
-            settings->returned.count || settings->keys_only || !outputs.main
-                ? narrow(&join->target, rules, settings->returned, "--return")
-                : selection_all(join->target.reader->columns.names.count);
-        if (outputs.main)
-            lookup->joined =
-                joined_router(source, &join->target.reader->columns, returned, affix, outputs.main);
-    }
-    if (outputs.matched)
-        columns_add_header(&outputs.matched->pending, &matched_names);
-    if (outputs.unmatched)
-        columns_add_header(&outputs.unmatched->pending, &source->names);
-
-    lookup->joins_unmatched = join->type != JOIN_INNER;
-    lookup->source_key = join->source.key;
-    lookup->router = (struct router){
-        route,
-        {[MAIN] = outputs.main, [MATCHED] = outputs.matched, [UNMATCHED] = outputs.unmatched},
-        .source_columns = source->names.count,
-        .target_columns = join->target.reader->columns.names.count};
+    struct strings source_names = join.source.reader->columns.names;
+    bool adds = settings->added.count;
+    struct strings main_names =
+        adds ? prepare_adding(lookup, &join, rules, settings)
+             : prepare_joining(lookup, &join, rules, affix, settings, outputs.main);
+    lookup->source_key = join.source.key;
+    lookup->router = (struct router){route, .source_columns = source_names.count,
+                                     .target_columns = join.target.reader->columns.names.count};
     joined_count_matches(&lookup->router);
-    join->router = &lookup->router;
-    join->type = join->type == JOIN_FULL && lookup->joined ? JOIN_FULL : JOIN_LEFT;
+
+    const char *temp_dir = join.resources->temp_dir;
+    bool marks = outputs.unmatched && !settings->is_unmarked;
+    bool main_has_misses = lookup->has_defaults || lookup->joins_unmatched;
+    start_output(lookup, MAIN, outputs.main, main_names, marks && !main_has_misses, temp_dir);
+    start_output(lookup, MATCHED, outputs.matched, adds ? main_names : source_names, marks,
+                 temp_dir);
+    start_output(lookup, UNMATCHED, outputs.unmatched, source_names, false, temp_dir);
+
+    join.router = &lookup->router;
+    join.type = join.type == JOIN_FULL && lookup->joined ? JOIN_FULL : JOIN_LEFT;
+    hash_join(&join);
+    finish_sifted(lookup);
 }

@@ -9,6 +9,7 @@
 struct lookup_settings {
     struct strings returned;
     bool keys_only;
+    bool is_unmarked; /* outputs do not get PARTIAL_MARK */
     struct renames added, defaults;
 };
 
@@ -16,8 +17,9 @@ struct lookup_outputs {
     struct output *main, *matched, *unmatched; /* any may be NULL */
 };
 
-/* Completes a join: narrows its target to the columns that are needed, and gives it a router. */
-void lookup_prepare(struct join *join, const struct rules *rules, struct affix affix,
-                    const struct lookup_settings *settings, struct lookup_outputs outputs);
+/* Runs a join that lacks only its router, holding no more of the target's columns than are needed.
+ * An output that lacks the rows which went to `unmatched` is marked as partial. */
+void lookup_join(struct join join, const struct rules *rules, struct affix affix,
+                 const struct lookup_settings *settings, struct lookup_outputs outputs);
 
 #endif

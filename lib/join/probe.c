@@ -121,7 +121,7 @@ static void look_up_block(const struct probe *probe, struct join_worker *worker,
             prefetch_span(held_row(&held, matches[row])->data, MAX(scan.rows[row].size, 31));
         if ((row -= STEP) >= scan.count)
             continue;
-        if (source && held_row(source, first_row + row)->is_settled)
+        if (source && held_state(source, first_row + row).is_settled)
             matches[row] = SKIPPED;
         else if (counts_identical && matches[row] != NO_ROW &&
                  equal_padded(scan_row(&scan, row), held_text(&held, matches[row])))
@@ -144,17 +144,15 @@ static void settle_matches(const struct probe *probe, const uint32_t *matches,
             __builtin_prefetch(held_row(&held, matches[row + STEP]), 1);
         if (matches[row] >= SKIPPED)
             continue;
-        struct held_row *target = held_row(&held, matches[row]);
-        if (target->is_settled && source->duplicates == DUPLICATES_ERROR)
+        struct held_state target = held_state(&held, matches[row]);
+        if (target.is_settled && source->duplicates == DUPLICATES_ERROR)
             key_fail_repeated(source->reader->name,
-                              key_describe(&source->key, block_row(block, row)), target->mark,
+                              key_describe(&source->key, block_row(block, row)), target.mark,
                               block_line(block, row));
-        if (target->is_settled)
+        if (target.is_settled)
             continue;
-        target->mark = block_line(block, row);
-        target->is_settled = true;
-        for (uint32_t id = matches[row]; next && (id = next[id]) != NO_ROW;)
-            held_row(&held, id)->is_settled = true;
+        for (uint32_t id = matches[row]; id != NO_ROW; id = next ? next[id] : NO_ROW)
+            held_settle(&held, id, block_line(block, row));
     }
 }
 
@@ -179,9 +177,9 @@ static void route_unpaired(const struct probe *probe)
     const struct held *held = probe->index.held;
     struct join_worker *worker = &probe->workers[0];
     for (size_t id = 0; id < held->count; id++) {
-        if (id + 1024 < held->count && !held_row(held, id + 1024)->is_settled)
-            prefetch_span(held_row(held, id + 1024)->data, held_row(held, id + 1024)->size);
-        if (held_row(held, id)->is_settled)
+        if (id + 1024 < held->count && !held_state(held, id + 1024).is_settled)
+            prefetch_span(held_row(held, id + 1024)->data, held_state(held, id + 1024).size);
+        if (held_state(held, id).is_settled)
             continue;
         struct pair pair = {.target = held_text(held, id)};
         if (route(probe, worker, &pair, id))

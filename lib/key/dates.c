@@ -37,6 +37,16 @@ static bool respell_source(const struct dating *dating, size_t row, size_t colum
     return true;
 }
 
+/* A comma before a fraction becomes a point, so that the field needs no quotes. */
+static void add_with_slashes(struct buf *out, struct span iso)
+{
+    for (size_t i = 0; i < iso.size; i++) {
+        bool is_in_date = i < strlen("2024-03-");
+        char byte = iso.data[i];
+        buf_add_byte(out, byte == ',' ? '.' : byte == '-' && is_in_date ? '/' : byte);
+    }
+}
+
 static bool respell_target(const struct dating *dating, size_t row, size_t column, struct buf *out)
 {
     struct span text = text_of(dating, column);
@@ -46,10 +56,8 @@ static bool respell_target(const struct dating *dating, size_t row, size_t colum
     if (instant_parse(text, NULL, &meant)) {
         if (instant_equal(&meant, &as_formatted))
             return false;
-        size_t start = out->size, hyphens = 0;
-        for (size_t i = 0; i < text.size; i++)
-            if (text.data[i] != '-' || ++hyphens > 2)
-                buf_add_byte(out, text.data[i] == ',' ? '.' : text.data[i]);
+        size_t start = out->size;
+        add_with_slashes(out, text);
         if (instant_parse(span_from(buf_span(out), start), dating->format, &as_formatted) &&
             instant_equal(&meant, &as_formatted))
             return true;
@@ -96,7 +104,20 @@ struct reader *dates_as_iso(struct reader *from, const bool *columns, const char
     return respelling_reader((struct dating){from, columns, format, respell_source});
 }
 
-struct reader *dates_kept_from_format(struct reader *from, const bool *columns, const char *format)
+struct reader *dates_kept_from_format(struct reader *from, const struct columns *target,
+                                      const struct rules *rules)
 {
-    return respelling_reader((struct dating){from, columns, format, respell_target});
+    if (!instant_format_misreads_iso(rules->date_format))
+        return from;
+    size_t count = from->columns.names.count, first = count - target->names.count;
+    struct rule *by_column = rules_by_column(rules, target);
+    bool *columns = NEW_ARRAY(bool, count), has_dates = false;
+    for (size_t i = first; i < count; i++)
+        has_dates |= columns[i] = by_column[i - first].flags & RULE_TIME;
+    free(by_column);
+    if (has_dates)
+        return respelling_reader(
+            (struct dating){from, columns, rules->date_format, respell_target});
+    free(columns);
+    return from;
 }

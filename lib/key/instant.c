@@ -4,6 +4,8 @@
 #include <stdio.h>
 
 enum { LONGEST = 80, UNSET = -1 };
+/* The weekday of day 0. */
+enum { THURSDAY = 4 };
 
 static bool take(const char **at, const char *any_of)
 {
@@ -131,15 +133,18 @@ static bool settle(struct tm parts, struct instant *instant)
         month->days = (int)((timegm(&first) - month->start) / DAY_SECONDS);
     }
     int64_t time_of_day = parts.tm_hour * 3600 + parts.tm_min * 60 + parts.tm_sec;
-    instant->seconds = month->start + (int64_t)(parts.tm_mday - 1) * DAY_SECONDS + time_of_day -
-                       instant->offset_seconds;
+    int64_t day = month->start / DAY_SECONDS + parts.tm_mday - 1;
+    instant->seconds = day * DAY_SECONDS + time_of_day - instant->offset_seconds;
+    /* strptime takes a weekday's word for it. */
+    if (parts.tm_wday != UNSET && (day + THURSDAY - parts.tm_wday) % 7)
+        return false;
     return parts.tm_mday >= 1 && parts.tm_mday <= month->days &&
            time_of_day + !!instant->nanoseconds <= DAY_SECONDS;
 }
 
 bool instant_parse(struct span text, const char *date_format, struct instant *instant)
 {
-    static const struct tm epoch = {.tm_year = 70, .tm_mday = 1};
+    static const struct tm epoch = {.tm_year = 70, .tm_mday = 1, .tm_wday = UNSET};
     char string[LONGEST + 1];
     if (text.size > LONGEST || span_has(text, '\0'))
         return false;
