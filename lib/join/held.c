@@ -43,9 +43,8 @@ bool held_add(struct held *held, const struct block *block, const uint64_t *hash
 
     struct held_row *row = held_row(held, held->count);
     for (size_t i = 0; i < scan.count; i++, row--) {
-        struct held_state state = {scan.rows[i].size, false, held_mark_of(hashes[i])};
         row->data = kept.text.data + scan.rows[i].start;
-        atomic_store_explicit(&row->state, state, memory_order_relaxed);
+        held_set_state(row, (struct held_state){scan.rows[i].size, false, held_mark_of(hashes[i])});
     }
     held->count += scan.count;
     return true;

@@ -5,19 +5,19 @@
 #include "base/arena.h"
 #include "csv/reader.h"
 
-enum { HELD_MARK_BITS = 35, HELD_SLOTS_PER_ROW = 3 };
+enum { HELD_SIZE_BITS = 28, HELD_MARK_BITS = 35, HELD_SLOTS_PER_ROW = 3 };
 
 struct held_state {
-    uint64_t size : 28;
-    uint64_t is_settled : 1;        /* it was paired, or it lost to a row with the same key */
-    uint64_t mark : HELD_MARK_BITS; /* the top of its hash; once paired, the source row's line */
+    size_t size;
+    bool is_settled; /* it was paired, or it lost to a row with the same key */
+    uint64_t mark;   /* the top of its hash; once paired, the source row's line */
 };
 
-/* The state is one word, to keep a row at 16 bytes. One thread settles rows while others read their
- * sizes, so it is read and written whole. */
+/* The state is packed into one word, to keep a row at 16 bytes. One thread settles rows while
+ * others read their sizes, so the word is read and written whole. */
 struct held_row {
     const char *data;
-    _Atomic struct held_state state;
+    _Atomic uint64_t state;
 };
 
 struct held_block {
@@ -51,14 +51,24 @@ static inline struct held_row *held_row(const struct held *held, size_t id)
 
 static inline struct held_state held_state(const struct held *held, size_t id)
 {
-    return atomic_load_explicit(&held_row(held, id)->state, memory_order_relaxed);
+    uint64_t word = atomic_load_explicit(&held_row(held, id)->state, memory_order_relaxed);
+    return (struct held_state){word % (1 << HELD_SIZE_BITS), word >> HELD_SIZE_BITS & 1,
+                               word >> (64 - HELD_MARK_BITS)};
 }
 
-/* Only one thread at a time may settle rows. */
-static inline void held_settle(const struct held *held, size_t id, uint64_t mark)
+/* Only one thread at a time may do this. */
+static inline void held_set_state(struct held_row *row, struct held_state state)
 {
-    struct held_state settled = {held_state(held, id).size, true, mark};
-    atomic_store_explicit(&held_row(held, id)->state, settled, memory_order_relaxed);
+    uint64_t word = state.size | (uint64_t)state.is_settled << HELD_SIZE_BITS |
+                    state.mark << (64 - HELD_MARK_BITS);
+    atomic_store_explicit(&row->state, word, memory_order_relaxed);
+}
+
+static inline void held_settle(const struct held *held, size_t id)
+{
+    struct held_state state = held_state(held, id);
+    state.is_settled = true;
+    held_set_state(held_row(held, id), state);
 }
 
 static inline struct span held_text(const struct held *held, size_t id)

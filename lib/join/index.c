@@ -113,9 +113,8 @@ static void insert_in_order(const struct index *index, const struct side *side)
                               held_line(held, other), held_line(held, id));
         if (side->duplicates != DUPLICATES_FIRST)
             index->slots[at] ^= (other + 1) ^ (uint32_t)(id + 1);
-        size_t loser = side->duplicates == DUPLICATES_FIRST ? id : other;
         if (side->duplicates != DUPLICATES_ALL)
-            held_settle(held, loser, held_state(held, loser).mark);
+            held_settle(held, side->duplicates == DUPLICATES_FIRST ? id : other);
     }
     comparer_free(&comparer);
 }

@@ -151,8 +151,10 @@ static void settle_matches(const struct probe *probe, const uint32_t *matches,
                               block_line(block, row));
         if (target.is_settled)
             continue;
-        for (uint32_t id = matches[row]; id != NO_ROW; id = next ? next[id] : NO_ROW)
-            held_settle(&held, id, block_line(block, row));
+        held_set_state(held_row(&held, matches[row]),
+                       (struct held_state){target.size, true, block_line(block, row)});
+        for (uint32_t id = matches[row]; next && (id = next[id]) != NO_ROW;)
+            held_settle(&held, id);
     }
 }
 
