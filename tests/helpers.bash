@@ -4,7 +4,10 @@ bats_require_minimum_version 1.5.0
 
 ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
 BUILD=${DL_BUILD:-$ROOT/build}
-PATH=$BUILD/bin:$PATH
+export DL_BIN=$BUILD/bin
+PATH=$ROOT/tests/without-clients:$DL_BIN:$PATH
+# What is made once for a run is never freed. No test expects the status 99.
+export ASAN_OPTIONS=detect_leaks=0:exitcode=99 UBSAN_OPTIONS=exitcode=99
 # shellcheck source=scripts/tools.sh
 . "$ROOT/scripts/tools.sh"
 
