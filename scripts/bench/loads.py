@@ -1,15 +1,15 @@
-"""The jobs that need a database or a cluster. They are for `customers` only."""
+"""The jobs that need a database or a cluster. All but `staging` are for `customers` only."""
 
 import os
 import shlex
-import subprocess
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from racing import race, report, shell
+from databases import PSQL, Database, MariaDB, Postgres, SQLite, ask, ddl
+from racing import Track, shell
 from shapes import Shape, truth
 
-PSQL = "psql -qX -v ON_ERROR_STOP=1 -c 'SET client_min_messages = error'"
 CLUSTER = "local-cluster[2,1,1024]"
 
 SPARK_SQL = """
@@ -27,97 +27,74 @@ delta.write.csv("delta", escape='"')
 """
 
 
-def ask(command: str) -> str:
-    return subprocess.check_output(command, shell=True, text=True).strip()
+def race_to_source(
+    database: Database, title: str, peers: dict[str, str], prepare: str, track: Track
+) -> None:
+    """Each contender must leave the table as the database's own loader makes it from the source."""
+    shell(database.fill("source"))
+    wanted = database.digest()
+    ours = f"dl-sync -t t --apply-deletes source.csv '{database.url}'"
+    commands = {**peers, "sync": ours}
+    track.run(title, commands, ["sync"], prepare, lambda _: database.digest() == wanted)
 
 
-def ddl() -> str:
-    return Path("ddl").read_text().strip()
-
-
-def fill(side: str, database: str = "postgres") -> str:
-    return (
-        f"{PSQL} -d {database} -c 'DROP TABLE IF EXISTS t' -c 'CREATE TABLE t ({ddl()})'"
-        f" -c '\\copy t from {side}.csv csv header' -c 'ALTER TABLE t ADD PRIMARY KEY (id)'"
-        " -c 'VACUUM ANALYZE t' -c CHECKPOINT"
-    )
-
-
-def digest(database: str = "postgres") -> str:
-    query = "SELECT count(*), sum(hashtextextended(t::text, 0)::numeric) FROM t"
-    return ask(f"psql -XAt -d {database} -c '{query}'")
-
-
-def postgres(shape: Shape, runs: int) -> None:
+def sync(kind: Callable[[list[str]], Database], shape: Shape, track: Track) -> None:
     """dl-sync beside staging the whole file and merging it."""
-    new, old = (", ".join(f"{side}.{c}" for c in shape.names) for side in "st")
-    merge = (
-        f"{PSQL} -1 -c \"SET work_mem = '1GB'; SET temp_buffers = '1GB'\""
-        " -c 'CREATE TEMP TABLE s (LIKE t)' -c '\\copy s from source.csv csv header' -c 'ANALYZE s'"
-        f" -c 'MERGE INTO t USING s ON s.id = t.id"
-        f" WHEN MATCHED AND ({new}) IS DISTINCT FROM ({old})"
-        f" THEN UPDATE SET {', '.join(f'{c} = s.{c}' for c in shape.names[1:])}"
-        f" WHEN NOT MATCHED THEN INSERT VALUES ({new})'"
-        " -c 'DELETE FROM t WHERE NOT EXISTS (SELECT FROM s WHERE s.id = t.id)'"
+    database = kind(shape.names)
+    title = type(database).__name__
+    race_to_source(database, title, database.merges(), database.fill("target"), track)
+
+
+def first_load(kind: Callable[[list[str]], Database], shape: Shape, track: Track) -> None:
+    """dl-sync into an empty table, beside the database's own bulk loader."""
+    database = kind(shape.names)
+    title = f"{type(database).__name__}, first load"
+    race_to_source(database, title, {"bulk loader": database.bulk_load}, database.empty, track)
+
+
+def export(kind: type[Postgres] | type[SQLite], shape: Shape, track: Track) -> None:
+    database = kind(shape.names)
+    shell(database.fill("source"))
+    commands = {"client": database.export, "export": f"dl-export {database.url} -t t >out.csv"}
+    same = "dl-diff -k id --as amount:num --exit-code source.csv out.csv"
+    track.run(kind.__name__, commands, ["export"], "rm -f out.csv", lambda _: bool(ask(same)))
+
+
+def staging(shape: Shape, track: Track) -> None:
+    """New rows for a table that is not empty, on DL_SQLSERVER. Its only rival is --baseline."""
+    server, key = os.environ["DL_SQLSERVER"], ",".join(shape.key)
+    name = f"dl_bench_{os.getpid()}"
+    url, sqlcmd = f"sqlserver://{server}/{name}", f"sqlcmd -b -S {server.replace(':', ',')}"
+    columns = ddl(
+        text="nvarchar(100)", numeric="decimal(12,2)", timestamp="datetime2(0)", boolean="char(1)"
     )
-    shell(fill("source"))
-    wanted = digest()
-    commands = {
-        "copy+merge": merge,
-        "sync": "dl-sync -t t --apply-deletes source.csv postgresql://",
-    }
-    report("postgres", race(commands, runs, fill("target"), lambda _: digest() == wanted), ["sync"])
-
-
-def export(_: Shape, runs: int) -> None:
-    shell(fill("source"))
-    commands = {
-        "psql": f"{PSQL} -c '\\copy t to out.csv csv header'",
-        "export": "dl-export postgresql:// -t t >out.csv",
-    }
-    same = "dl-diff -k id --exit-code source.csv out.csv"
-    report("postgres", race(commands, runs, "rm -f out.csv", lambda _: bool(ask(same))), ["export"])
-
-
-def first_load(_: Shape, runs: int) -> None:
-    """dl-sync into an empty table, beside each database's own bulk loader."""
-    table = f"DROP TABLE IF EXISTS t; CREATE TABLE t ({ddl()}, PRIMARY KEY (id))"
-    socket = os.environ["DL_MARIADB"]
-    mariadb = f"mariadb --no-defaults -N -u root -S {socket} --local-infile"
-    shell(f"{mariadb} -e 'CREATE DATABASE IF NOT EXISTS bench CHARSET utf8mb4'")
-    load_data = (
-        "LOAD DATA LOCAL INFILE 'source.csv' INTO TABLE t FIELDS TERMINATED BY ','"
-        " OPTIONALLY ENCLOSED BY '\"' ESCAPED BY '' IGNORE 1 LINES"
+    renew = (
+        f"DROP TABLE IF EXISTS t; CREATE TABLE t ({columns}, PRIMARY KEY ({key}));"
+        f" INSERT INTO t ({key}) VALUES ({', '.join('-1' for _ in shape.key)})"
     )
-    as_mariadb = table.replace("numeric", "decimal(9,2)").replace("timestamp", "datetime")
-    kinds = [
-        ("postgres", f"{PSQL} -Atc", table, "\\copy t from source.csv csv header", "postgresql://"),
-        ("sqlite", "sqlite3 t.db", table, ".import --csv --skip 1 source.csv t", "t.db"),
-        (
-            "mariadb",
-            f"{mariadb} bench -e",
-            as_mariadb.replace("boolean", "char(1)"),
-            load_data,
-            f"mariadb://root@localhost/bench?socket={socket}",
-        ),
-    ]
-    insert, update, _delete, unchanged = truth()
-    for name, client, create, bulk, url in kinds:
-
-        def is_full(_: str, client: str = client) -> bool:
-            return ask(f"{client} 'SELECT count(*) FROM t'") == str(insert + update + unchanged)
-
-        commands = {
-            "bulk loader": f"{client} {shlex.quote(bulk)}",
-            "sync": f"dl-sync -t t source.csv '{url}'",
-        }
-        report(name, race(commands, runs, f"{client} '{create}'", is_full), ["sync"])
+    commands = {
+        "connection": f"dl-sync -t t --partial source.csv {url}",
+        "script": f"dl-applysql --dialect sqlserver -t t -k {key} --op insert source.csv"
+        f" | {sqlcmd} -d {name}",
+    }
+    rules = "price:num" if "price" in shape.names else "amount:num,modified:time"
+    same = (
+        f"dl-export {url} -t t --where \"{shape.key[0]} <> '-1'\""
+        f" | dl-diff -k {key} --as {rules} --exit-code source.csv -"
+    )
+    shell(f"{sqlcmd} -Q 'CREATE DATABASE {name}'")
+    try:
+        prepare = f"{sqlcmd} -d {name} -Q '{renew}'"
+        track.run("staging", commands, list(commands), prepare, lambda _: bool(ask(same)))
+    finally:
+        shell(f"{sqlcmd} -Q 'DROP DATABASE {name}'")
 
 
-def subscribers(_: Shape, runs: int) -> None:
+def subscribers(shape: Shape, track: Track) -> None:
     """Ten targets in which 1% of the rows differ, beside two ways to reload them in full."""
     shell(f"{PSQL} -c 'CREATE DATABASE central' -c 'CREATE DATABASE stale'")
-    shell(f"{fill('source', 'central')} && {fill('source', 'stale')}")
+    for name in ("central", "stale"):
+        shell(Postgres(shape.names, name).fill("source"))
     shell(f"{PSQL} -d stale -c 'UPDATE t SET amount = 0 WHERE id % 100 = 0' -c 'VACUUM ANALYZE t'")
     Path("mirror.csv").write_text("TableName,Mode\nt,mirror\n")
     Path("reload.csv").write_text("TableName,NeedToDelete\nt,1\n")
@@ -134,14 +111,15 @@ def subscribers(_: Shape, runs: int) -> None:
         "NeedToDelete": f"dl-migrate reload.csv {ends}",
         "migrate": f"dl-migrate mirror.csv {ends}",
     }
-    wanted = digest("central")
-    results = race(
-        commands, runs, f"{PSQL} {renew} -c CHECKPOINT", lambda _: digest(names[-1]) == wanted
-    )
-    report("subscribers", results, ["migrate"])
+    wanted = Postgres(shape.names, "central").digest()
+
+    def are_equal(_: str) -> bool:
+        return all(Postgres(shape.names, name).digest() == wanted for name in names)
+
+    track.run("subscribers", commands, ["migrate"], f"{PSQL} {renew} -c CHECKPOINT", are_equal)
 
 
-def move(_: Shape, runs: int) -> None:
+def move(_: Shape, track: Track) -> None:
     """One customer's 100,000 rows, into a table of 1M rows and into one of 10M."""
     for name, first, last in (("node", 0, 99_999), ("small", 0, 999_999), ("large", 0, 9_999_999)):
         shell(
@@ -162,10 +140,10 @@ def move(_: Shape, runs: int) -> None:
             ask(f"psql -XAt -d {name} -c 'SELECT count(*) FROM t WHERE customer = 0'") == "100000"
         )
 
-    report("move", race(commands, runs, f"{PSQL} -c CHECKPOINT", is_moved), ["large"])
+    track.run("move", commands, ["large"], f"{PSQL} -c CHECKPOINT", is_moved)
 
 
-def spark(_: Shape, runs: int) -> None:
+def spark(_: Shape, track: Track) -> None:
     """dl-spark beside Spark SQL's full join, on one cluster and eight files a side."""
     home = Path(os.readlink(ask("command -v duckdb"))).parents[2] / "spark"
     os.environ.update(
@@ -192,10 +170,17 @@ def spark(_: Shape, runs: int) -> None:
         ]
         return found == truth()[:3]
 
-    report("customers", race(commands, runs, "rm -rf delta", has_counts), ["spark"])
+    track.run("customers", commands, ["spark"], "rm -rf delta", has_counts)
 
 
-LOADS: dict[str, Callable[[Shape, int], None]] = {
-    job.__name__.replace("_", "-"): job
-    for job in (postgres, export, first_load, subscribers, move, spark)
+LOADS: dict[str, Callable[[Shape, Track], None]] = {
+    "postgres": partial(sync, Postgres),
+    "mariadb": partial(sync, MariaDB),
+    "sqlite": partial(sync, SQLite),
+    "first-postgres": partial(first_load, Postgres),
+    "first-mariadb": partial(first_load, MariaDB),
+    "first-sqlite": partial(first_load, SQLite),
+    "export-postgres": partial(export, Postgres),
+    "export-sqlite": partial(export, SQLite),
+    **{job.__name__: job for job in (staging, subscribers, move, spark)},
 }
