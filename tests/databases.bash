@@ -264,7 +264,7 @@ each_way() {
 # refused TEXT COMMAND...: it fails without crashing, says so on either stream, and leaves table t
 # as it was, or the tables in KEPT. If TEXT has several lines, any one will do.
 refused() {
-    local text=${1:?} status=0 tables dump=()
+    local text=${1:?} status=0 tables dump
     shift
     read -ra tables <<<"${KEPT:-t}"
     dump=("${tables[@]/#/SELECT * FROM }")
@@ -299,4 +299,16 @@ three_rows() {
 
 rows() {
     sql "SELECT * FROM t ORDER BY 1, 2"
+}
+
+# relayed MODE COMMAND...: runs it beside tests/relay.py, which relay_url leads through.
+relayed() {
+    python3 "$ROOT/tests/relay.py" "$1" "${SOCKET:-$DL_POSTGRES/.s.PGSQL.$DL_POSTGRES_PORT}" "${@:2}"
+}
+
+# relay_url [PARAMETERS]: by default, those that switch TLS off.
+relay_url() {
+    local -A plain=([postgres]=sslmode=disable [mariadb]=ssl=0 [mysql]=ssl-mode=DISABLED) users=([postgres]=postgres)
+    local parameters=${1-${plain[$KIND]}}
+    echo "$KIND://${users[$KIND]:-root}@127.0.0.1:{port}/$(database_name main)${parameters:+?$parameters}"
 }

@@ -122,7 +122,7 @@ load databases
         apply -k id --apply-deletes d.csv
         rows | is '1|NULL' '3|1'
     else
-        refused 'a cascade' apply -k id --apply-deletes d.csv
+        refused 'kept the row' apply -k id --apply-deletes d.csv
     fi
 }
 
@@ -215,13 +215,19 @@ load databases
     three_rows
     only_the_client() { dl-applysql --dialect "$DIALECT" "$@" 2>/dev/null | cat >script.sql; client <script.sql; }
     printf '_op,id,name\nupdate,1,An' >d.csv
-    refused '' only_the_client -t t -k id d.csv
+    refused 'nothing is changed' only_the_client -t t -k id d.csv
     run ! grep -q '^COMMIT' script.sql
-    refused '' only_the_client -t t -k id --no-such-option d.csv
-    refused '' only_the_client -k id d.csv
-    refused '' only_the_client -t t -k id missing.csv
-    refused '' only_the_client -t t -k id --dialect oracle d.csv
+    refused 'nothing is changed' only_the_client -t t -k id --no-such-option d.csv
+    refused 'nothing is changed' only_the_client -k id d.csv
+    refused 'nothing is changed' only_the_client -t t -k id missing.csv
+    refused 'nothing is changed' only_the_client -t t -k id --dialect oracle d.csv
+    echo >>d.csv
+    only_the_client -t t -k id d.csv
+    rows | is '1|An' '2|Bo' '3|Cy'
 }
+
+# What the clients say of a script that stops short.
+UNFINISHED=$'syntax\nincomplete input\nunrecognized token\nunterminated\nwithout finding closing'
 
 # Each stage is signalled while it waits for more input, after rows have reached the client.
 @test "whichever stage is signalled or killed, the client fails and the table is kept" {
@@ -244,7 +250,9 @@ load databases
     )
     for stage in dl-mergejoin dl-split dl-applysql; do
         for signal in TERM KILL; do
-            refused '' interrupted $stage $signal
+            said='nothing is changed'
+            [ "$stage $signal" != 'dl-applysql KILL' ] || said=$UNFINISHED
+            refused "$said" interrupted $stage $signal
             [ ! -e too-early ]
         done
     done
@@ -257,7 +265,7 @@ load databases
     cuts=(cut-*.sql)
     [ ${#cuts[@]} -gt 1 ]
     for cut in "${cuts[@]}"; do
-        refused '' client <"$cut"
+        refused "$UNFINISHED" client <"$cut"
     done
     client <whole.sql
     sql 'SELECT count(*) FROM t' | is 694
@@ -268,11 +276,18 @@ load databases
     sql "CREATE TABLE t (id int PRIMARY KEY, name varchar(9) NOT NULL)" "INSERT INTO t VALUES (1, 'a')"
     flag=--force
     [ "$KIND" != postgres ] || flag=-1
-    for last in 'insert,2,' insert,1,twice insert,2,much-too-long; do
-        csv d.csv _op,id,name update,1,b "$last"
-        dl-applysql --dialect "$DIALECT" -t t -k id d.csv | client $flag || true
+    carries_on() {
+        csv d.csv _op,id,name update,1,b "$1"
+        dl-applysql --dialect "$DIALECT" -t t -k id -o script.sql d.csv
+        client $flag <script.sql >said 2>&1 || true
+    }
+    for case in 'insert,2,|null' 'insert,1,twice|already exists' 'insert,2,much-too-long|too long'; do
+        carries_on "${case%|*}"
+        grep -i "${case#*|}" said
         rows | is '1|a'
     done
+    carries_on insert,2,c
+    rows | is '1|b' '2|c'
 }
 
 @test "a table that cannot roll back is refused" {
@@ -287,7 +302,7 @@ load databases
     csv d.csv _op,id,name update,1,c insert,3,007
     apply -k id d.csv
     sql 'SELECT id, typeof(id), name FROM t' | is '1|integer|c' '2|integer|b' '3|integer|007'
-    refused UNIQUE apply -k id <<<$'_op,id,name\ninsert,4,b'
+    refused 'did not name' apply -k id <<<$'_op,id,name\ninsert,4,b'
 }
 
 @test "a binary key is matched" {
@@ -336,4 +351,50 @@ load databases
         -c auto_explain.log_analyze=on -c auto_explain.log_level=notice' apply -k id --op insert p.csv 2>plans
     grep -q 'actual time' plans
     run ! grep -E 'Removed by Join Filter: [0-9]{5}' plans
+}
+
+@test "a zero byte added to the end of a binary value is a change" {
+    sql "CREATE TABLE t (id int PRIMARY KEY, bytes $BLOB)"
+    apply -k id --op upsert --as bytes:hex <<<$'id,bytes\n1,\\x01\n2,\\x01'
+    apply -k id --op upsert --as bytes:hex <<<$'id,bytes\n1,\\x0100'
+    sync - <<<$'id,bytes\n1,\\x0100\n2,\\x0100' | is 't: 0 inserted, 1 updated, 0 deleted, 1 unchanged'
+    sql "SELECT $(! on sqlserver || echo data)length(bytes) FROM t" | is 2 2
+}
+
+@test "a row can be updated where the identity column is not the key" {
+    csv new.csv sk,id,name 1,7,new
+    check() {
+        sql "CREATE TABLE t (sk $SERIAL, id int, name varchar(9))" "INSERT INTO t (id, name) VALUES (7, 'old')"
+        mirror new.csv
+        rows | is '1|7|new'
+    }
+    each_way check
+}
+
+@test "an empty string does not become 0, or a date" {
+    not_on sqlite
+    sql 'CREATE TABLE t (id int PRIMARY KEY, amount int, born date)'
+    refused $'amount\ninteger' apply --op insert <<<$'id,amount\n1,""'
+    refused $'born\ndate' apply --op insert <<<$'id,born\n1,""'
+}
+
+@test "a character that the column's character set lacks is refused" {
+    only_on mariadb mysql sqlserver
+    sql "CREATE TABLE t (id int PRIMARY KEY, name varchar(9) $(on sqlserver || echo CHARSET latin1))"
+    csv new.csv id,name 1,é 2,中
+    always_refused name new.csv
+    head -2 new.csv | sync -
+    rows | is '1|é'
+    always_refused name new.csv
+}
+
+@test "SQL Server's text, ntext and xml columns are updated" {
+    only_on sqlserver
+    csv new.csv id,a,b,c '1,new,new,<new/>'
+    check() {
+        sql 'CREATE TABLE t (id int PRIMARY KEY, a text, b ntext, c xml)' "INSERT INTO t VALUES (1, 'old', 'old', '<old/>')"
+        mirror new.csv
+        sql 'SELECT CAST(a AS varchar(9)), CAST(b AS varchar(9)), CAST(c AS varchar(9)) FROM t' | is 'new|new|<new/>'
+    }
+    each_way check
 }

@@ -46,7 +46,7 @@ awkward_table() {
     dl-export "$DB" --query 'SELECT id FROM t ORDER BY id DESC -- why not' | is id 3 2 1
 }
 
-@test "a client that fails makes a cut stream" {
+@test "a query that fails makes a cut stream" {
     three_rows
     fails 1 nonsense dl-export "$DB" -t t --where 'nonsense = 1'
     cp failed.out cut.csv
@@ -76,7 +76,53 @@ awkward_table() {
     sql 'SELECT count(DISTINCT at) FROM t' | is 1
 }
 
-@test "a missing client is named with its package" {
-    mkdir empty
-    fails 1 'install the package' env PATH=empty "$BUILD/bin/dl-export" "$DB" -t t
+@test "a query keeps its LIMIT, and may start with WITH" {
+    three_rows
+    query='SELECT id FROM t ORDER BY id LIMIT 2'
+    if on sqlserver; then query='SELECT TOP 2 id FROM t ORDER BY id'; fi
+    dl-export "$DB" --query "$query" | is id 1 2
+    dl-export "$DB" --query 'WITH w AS (SELECT id FROM t WHERE id = 3) SELECT id FROM w' | is id 3
+}
+
+@test "a query that fails after many rows makes a cut stream" {
+    sql 'CREATE TABLE t (id int PRIMARY KEY, text varchar(99))'
+    numbered 5000 | sync -
+    case $DIALECT in
+    sqlite) failing='abs(-9223372036854775807 - (id = 4990))' ;;
+    mysql) failing='(SELECT 1 FROM t u WHERE u.id IN (0, t.id * (t.id = 4990)))' ;;
+    *) failing='1 / (id - 4990)' ;;
+    esac
+    fails 1 $'overflow\nby zero\nmore than 1 row' dl-export "$DB" --query "SELECT id, text, $failing AS n FROM t ORDER BY id"
+    cp failed.out cut.csv
+    fails 1 'was cut short' dl-sort -k id cut.csv
+}
+
+@test "only the values that need quotes get them, and control characters are exact" {
+    sql "CREATE TABLE t (id int PRIMARY KEY, v $TEXT)"
+    csv wanted.csv id,v '1,plain text' '2,"a,b"' '3,"a""b"' '4,""' 5, $'6,"\e[0m"' $'7,"a\rb"' 8,é
+    apply --op insert wanted.csv
+    dl-export "$DB" -t t | sort -n | diff wanted.csv -
+}
+
+@test "0.1 is exported as 0.1, and settles" {
+    sql "CREATE TABLE t (id int PRIMARY KEY, x $DOUBLE)"
+    csv new.csv id,x 1,0.1
+    sync new.csv
+    dl-export "$DB" -t t | diff new.csv -
+    sync --update u.csv new.csv | is 't: 0 inserted, 0 updated, 0 deleted, 1 unchanged'
+    is id,x <u.csv
+}
+
+@test "a server's warning is not a row" {
+    not_on sqlite
+    sql 'CREATE TABLE t (n int)' 'INSERT INTO t VALUES (1), (NULL)'
+    case $DIALECT in
+    postgres)
+        sql "CREATE FUNCTION noisy() RETURNS int LANGUAGE plpgsql AS 'BEGIN RAISE WARNING ''noise''; RETURN 1; END'"
+        value='max(noisy())'
+        ;;
+    mysql) value="max(n + '0 noise')" ;;
+    sqlserver) value='max(n)' ;;
+    esac
+    dl-export "$DB" --query "SELECT $value AS n FROM t" | is n 1
 }

@@ -101,7 +101,8 @@ move_plan() {
     targets north
     sql 'ALTER TABLE customer RENAME TO kept' 'CREATE VIEW customer AS SELECT kept.* FROM kept, pg_sleep(3)'
     csv plan.csv TableName,Mode customer,mirror
-    PGOPTIONS='-c idle_in_transaction_session_timeout=2s' dl-migrate plan.csv --from "$DB" --to "$(url north)" --stats r.json
+    sql "ALTER DATABASE $(database_name north) SET idle_in_transaction_session_timeout = '2s'"
+    dl-migrate plan.csv --from "$DB" --to "$(url north)" --stats r.json
     tallies | is 'ok 3/0/0/0'
 }
 
@@ -145,14 +146,19 @@ move_plan() {
 }
 
 @test "--param is a value, never SQL" {
-    source_rows
-    targets node
-    move_plan
-    for value in '1 OR 1=1' "1'; DROP TABLE line; --"; do
-        dl-migrate plan.csv --from "$DB" --to "$(url node)" --param "$value" || true
-        dump node | is
+    three_rows
+    create_database node
+    ON=node sql 'CREATE TABLE t (id int PRIMARY KEY, name varchar(20))'
+    csv plan.csv TableName,WhereCriteria 't,x.name = ?'
+    id=3
+    # shellcheck disable=SC2016
+    for value in "x' OR 'a'='a" "'; DROP TABLE t; --" "\\' OR 1=1 -- " '$(x) :y {0} %s ?' x.name; do
+        id=$((id + 1))
+        printf 'id,name\n%d,%s\n' $id "$value" | sync --partial -
+        dl-migrate plan.csv --from "$DB" --to "$(url node)" --param "$value"
+        ON=node sql 'SELECT id FROM t' 'DELETE FROM t' | is $id
     done
-    sql 'SELECT count(*) FROM line' | is 4
+    sql 'SELECT count(*) FROM t' | is 8
     fails 2 'needs --param' dl-migrate plan.csv --from "$DB" --to "$(url node)"
 }
 

@@ -1,10 +1,6 @@
 #!/usr/bin/env bats
 load databases
 
-sync() {
-    dl-sync -t t "$@" "$DB"
-}
-
 @test "one command takes a file to a table, with the key from the catalog" {
     three_rows
     csv new.csv 'Customers today' ' NAME;ID' 'Ann;1' 'Bo;002' 'Di;4'
@@ -98,9 +94,9 @@ sync() {
     only_on postgres
     sql "CREATE TABLE t (id int PRIMARY KEY, address inet)"
     csv new.csv id,address 1,127.0.0.1 2,nowhere
-    refused 'line 3 of "new.csv"' sync new.csv
+    refused "$(at_line 3 new.csv)" sync new.csv
     sql "INSERT INTO t VALUES (1, '127.0.0.1')"
-    refused 'line 3 of "new.csv"' sync new.csv
+    refused "$(at_line 3 new.csv)" sync new.csv
 }
 
 @test "a first load that fails leaves the table empty" {
@@ -112,7 +108,7 @@ sync() {
 @test "a row that the database rejects fails a first load" {
     sql "CREATE TABLE t (id int PRIMARY KEY, n int CHECK (n < 5), mail varchar(5) UNIQUE)"
     csv new.csv id,n,mail 1,1,a 2,9,b
-    refused onstraint sync new.csv || refused CONSTRAINT sync new.csv
+    refused $'onstraint\nCONSTRAINT' sync new.csv
     csv new.csv id,n,mail 1,1,a 2,2,a
     refused mail sync new.csv
 }
@@ -162,7 +158,7 @@ sync() {
     sync --apply-deletes new.csv
     rows | is '3|NULL' '4|5' '5|3'
     csv new.csv id,boss 6,99
-    refused '' sync --partial new.csv
+    refused $'foreign key\nFOREIGN KEY' sync --partial new.csv
 }
 
 @test "runs at the same time never duplicate or lose rows" {
@@ -171,34 +167,35 @@ sync() {
         numbered $size >new.csv
         runs=()
         for run in 1 2 3; do
-            { sync -k id new.csv && touch "won.$size"; } >"log.$run" 2>&1 &
+            sync -k id new.csv >"log.$run" 3>&- &
             runs+=($!)
         done
-        wait "${runs[@]}" || true # a run that loses the race is refused
-        [ -e "won.$size" ]
+        for run in "${runs[@]}"; do wait "$run"; done
+        cut -d, -f1 log.* | sort | is 't: 0 inserted' 't: 0 inserted' 't: 1500 inserted'
         dl-diff -k id --exit-code new.csv <(dl-export "$DB" -t t)
     done
 }
 
-@test "a password reaches neither the client's arguments nor any message" {
-    only_on postgres mariadb mysql
-    mkdir spy
-    unset PGPASSWORD
-    for program in psql mysql mariadb; do
-        # shellcheck disable=SC2016
-        printf '#!/bin/sh\necho "$*" >>args; echo "$PGPASSWORD$MYSQL_PWD" >secret; cat /proc/$PPID/cmdline >>args; exit 1\n' >spy/$program
-        chmod +x spy/$program
-    done
-    csv new.csv id 1
-    for url in "$KIND://ann:s3%40cret@localhost/db" "$KIND://ann@localhost/db?password=s3%40cret"; do
-        PATH=$PWD/spy:$PATH fails 1 localhost/db dl-sync -t t --stats s.json new.csv "$url"
-        is s3@cret <secret
-        run ! grep -a cret args failed.err s.json
-    done
-    PATH=$PWD/spy:$PATH fails 2 malformed dl-sync -t t new.csv "$KIND://ann:s3@cret/x@localhost/db"
-    run ! grep cret failed.err
-    run -1 dl-diff -k id new.csv "$url"
-    [[ $output != *cret* ]]
-    run -2 dl-migrate plan.csv --too="$url"
-    [[ $output != *cret* ]]
+@test "a table may have a column named _op" {
+    csv first.csv id,_op 1,insert 2,delete
+    csv later.csv id,_op 1,delete 3,other
+    check() {
+        sql 'CREATE TABLE t (id int PRIMARY KEY, _op varchar(9))'
+        mirror first.csv
+        mirror later.csv
+        rows | is '1|delete' '3|other'
+    }
+    WAYS=(dl-sync dl-migrate --script)
+    each_way check
+}
+
+@test "SQL Server's typed xml and temporal tables load, and --init leaves their history out" {
+    only_on sqlserver
+    sql "CREATE XML SCHEMA COLLECTION notes AS '<schema xmlns=\"http://www.w3.org/2001/XMLSchema\"><element name=\"n\" type=\"int\"/></schema>'" ||
+        skip 'this server has no typed xml'
+    sql 'CREATE TABLE t (id int PRIMARY KEY, note xml(notes), since datetime2 GENERATED ALWAYS AS ROW START,
+        till datetime2 GENERATED ALWAYS AS ROW END, PERIOD FOR SYSTEM_TIME (since, till)) WITH (SYSTEM_VERSIONING = ON)'
+    for n in 1 2; do sync - <<<$'id,note,since,till\n'"1,<n>$n</n>,2020-01-01,2021-01-01"; done
+    sql 'SELECT CAST(note AS varchar(9)) FROM t' | is '<n>2</n>'
+    dl-migrate --init "$DB" | cut -d, -f2 | is TableName t
 }

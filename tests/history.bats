@@ -72,3 +72,286 @@ versions() {
         sql 'SELECT count(*) FROM t' 'DROP TABLE t' | is 2
     done
 }
+
+# spans TYPE [COLUMN]: table t, for --history since,till.
+spans() {
+    sql "CREATE TABLE t (code varchar(5), city varchar(9), since $1, till $1${2:+, $2})"
+}
+
+# record AS-OF ROW...: in the way that WAY names, with the options in SCOPE and MORE.
+record() {
+    csv day.csv "${HEADER:-code,city}" "${@:2}"
+    record_file day.csv "$1"
+}
+
+record_file() {
+    local scope more
+    read -ra scope <<<"${SCOPE:---history since,till} ${2:+--as-of $2}"
+    read -ra more <<<"-k code --apply-deletes --max-delete 100% ${MORE-}"
+    if [ "${WAY-}" = dl-applysql ]; then
+        dl-diff -k code "$1" <(dl-export "$DB" -t t "${scope[@]}") | apply "${scope[@]}" "${more[@]}"
+    else
+        sync "${scope[@]}" "${more[@]}" "$1"
+    fi
+}
+
+WAYS=(dl-sync dl-applysql)
+
+timeline() {
+    sql "SELECT code, city, $(utc since), $(utc till) FROM t ORDER BY code, since"
+}
+
+cities() {
+    sql 'SELECT city FROM t ORDER BY code, since'
+}
+
+@test "a row whose end lies in the future is current" {
+    check() {
+        spans "$STAMP"
+        sql "INSERT INTO t VALUES ('a', 'Oslo', '2020-01-01', '2999-12-31'), ('b', 'Rome', '2020-01-01', '2100-01-01'),
+            ('c', 'Lima', '2020-01-01', '$(on postgres && echo infinity || echo 9999-12-31)'), ('d', 'Gone', '2020-01-01', '2021-01-01')"
+        record 2024-01-01 a,Oslo b,Rome c,Lima
+        cities | is Oslo Rome Lima Gone
+        record 2024-01-02 a,Bern c,Lima
+        timeline | grep -v ^c | is 'a|Oslo|2020-01-01 00:00:00|2024-01-02 00:00:00' 'a|Bern|2024-01-02 00:00:00|NULL' \
+            'b|Rome|2020-01-01 00:00:00|2024-01-02 00:00:00' 'd|Gone|2020-01-01 00:00:00|2021-01-01 00:00:00'
+    }
+    each_way check
+}
+
+@test "a version that was closed as of a future day is not current as of that day" {
+    check() {
+        spans date
+        record 2024-01-01 a,Oslo
+        record 2200-01-01 a,Bern
+        record 2200-01-01 a,Bern
+        record 2200-01-02 a,Kyiv
+        rows | is 'a|Bern|2200-01-01|2200-01-02' 'a|Kyiv|2200-01-02|NULL' 'a|Oslo|2024-01-01|2200-01-01'
+        dl-export "$DB" -t t --history since,till --as-of 2200-01-02 | cut -d, -f2 | is city Kyiv
+    }
+    each_way check
+}
+
+@test "--open-end takes any future time, and no other" {
+    check() {
+        spans "$STAMP"
+        MORE='--open-end 2100-01-01'
+        record 2024-01-01 a,Oslo
+        record 2024-01-02 a,Oslo
+        record 2024-01-03 a,Bern
+        timeline | is 'a|Oslo|2024-01-01 00:00:00|2024-01-03 00:00:00' 'a|Bern|2024-01-03 00:00:00|2100-01-01 00:00:00'
+        MORE='--open-end 2025-01-01' refused --open-end record 2024-01-04 a,Kyiv
+    }
+    each_way check
+}
+
+@test "an open end is known by its value, in any zone and date style" {
+    only_on postgres
+    export PGTZ=Europe/Berlin PGDATESTYLE='SQL, DMY'
+    check() {
+        spans timestamptz
+        for day in 1 2 3; do MORE="--open-end $1" record 2024-01-0$day a,Oslo; done
+        sql "SELECT city, till = '$1' FROM t" | is 'Oslo|t'
+    }
+    each_way check 9999-12-31T23:59:59Z
+    start_again
+    each_way check infinity
+}
+
+@test "a flag is known by its value, whatever its type" {
+    types=("$BOOL" int 'char(1)' 'decimal(2,1)')
+    if on mariadb mysql; then types+=('bit(1)' "enum('0','1')" "enum('1','0')"); fi
+    if on postgres; then types+=('bit(1)'); fi
+    SCOPE='--history live'
+    for type in "${types[@]}"; do
+        for WAY in "${WAYS[@]}"; do
+            echo "$type by $WAY"
+            sql "CREATE TABLE t (code varchar(5), city varchar(9), live $type)"
+            for city in Oslo Oslo Bern Bern; do record '' a,$city; done
+            dl-export "$DB" -t t --history live | cut -d, -f2 | tr -d '"' | is city Bern
+            sql 'SELECT city FROM t ORDER BY 1' 'DROP TABLE t' | is Bern Oslo
+        done
+    done
+}
+
+@test "a key cannot return before its last version ended" {
+    check() {
+        spans date
+        record 2024-01-01 a,Oslo b,Rome
+        record 2024-06-01 b,Rome
+        refused 'would overlap' record 2024-03-01 a,Oslo b,Rome
+        refused 'would overlap' record 2023-01-01 a,Oslo b,Rome
+        record 2024-06-01 a,Oslo b,Rome
+        sql "SELECT since, till FROM t WHERE code = 'a' ORDER BY 1" | is '2024-01-01|2024-06-01' '2024-06-01|NULL'
+    }
+    each_way check
+}
+
+@test "times are ordered as instants, and not as they are spelled" {
+    check() {
+        spans "$STAMP"
+        record 2024-01-01T10:00:00Z a,Oslo b,Rome
+        refused 'began after --as-of' record 2024-01-01T11:00:00+02:00 a,Bern b,Rome
+        refused 'began after --as-of' record 2024-01-01T11:00:00+02:00 b,Rome
+        record 2024-01-01T09:00:00-02:00 a,Bern b,Rome
+        cities | is Oslo Bern Rome
+    }
+    each_way check
+}
+
+@test "SQLite's stored times are compared as instants too" {
+    only_on sqlite
+    check() {
+        spans timestamp
+        sql "INSERT INTO t VALUES ('a', 'Oslo', '2024-01-01T08:00:00-02:00', NULL), ('b', 'Rome', '2024-01-01T12:00:00+05:00', NULL)"
+        refused 'began after --as-of' record 2024-01-01T09:00:00Z a,Bern b,Rome
+        record 2024-01-01T09:00:00Z a,Oslo b,Lima
+        sql 'SELECT city FROM t WHERE till IS NULL ORDER BY code' | is Oslo Lima
+    }
+    each_way check
+}
+
+@test "--as-of is the instant given, in a server that is not in UTC" {
+    check() {
+        in_zone Asia/Tokyo
+        spans "$1"
+        record 2024-01-01T12:00:00+02:00 a,Oslo
+        record 2024-01-02T12:00:00 a,Bern
+        earliest=$(date -u '+%F %T' -d '1 second ago')
+        record '' a,Kyiv
+        latest=$(date -u '+%F %T' -d '1 second')
+        sql "SELECT $(utc since) FROM t ORDER BY since" >began
+        head -2 began | is '2024-01-01 10:00:00' '2024-01-02 12:00:00'
+        printf '%s\n' "$earliest" "$(tail -n +3 began)" "$latest" | sort -c
+        sql "SELECT $(utc till) FROM t WHERE till IS NOT NULL ORDER BY since" | diff - <(tail -n +2 began)
+    }
+    each_way check "$STAMP"
+    start_again
+    each_way check "$INSTANT"
+}
+
+@test "--as-of is cut to what the column holds" {
+    check() {
+        spans date
+        record 2024-01-01T23:59:59.9Z a,Oslo
+        record 2024-01-02T01:00:00+02:00 a,Bern
+        record 2024-01-02T18:00:00Z a,Kyiv
+        rows | is 'a|Bern|2024-01-01|2024-01-02' 'a|Kyiv|2024-01-02|NULL'
+    }
+    each_way check
+}
+
+@test "a fraction of a second in --as-of is cut, not rounded up" {
+    not_on sqlite
+    check() {
+        spans "${STAMP%(*}(0)"
+        record 2024-01-01T10:00:00.7Z a,Oslo
+        record 2024-01-01T10:00:00.9Z a,Bern
+        timeline | is 'a|Bern|2024-01-01 10:00:00|NULL'
+    }
+    each_way check
+}
+
+@test "changes at one instant leave one version, so FROM can be part of the primary key" {
+    check() {
+        sql "CREATE TABLE t (code varchar(5), city varchar(9), since $STAMP, till $STAMP NULL, PRIMARY KEY (code, since))"
+        record 2024-01-01 a,Oslo b,Rome
+        record 2024-01-02 a,Bern b,Rome
+        record 2024-01-02 a,Kyiv b,Rome
+        record 2024-01-02 b,Rome
+        record 2024-01-02 a,Lima b,Rome
+        timeline | grep ^a | is 'a|Oslo|2024-01-01 00:00:00|2024-01-02 00:00:00' 'a|Lima|2024-01-02 00:00:00|NULL'
+    }
+    each_way check
+}
+
+@test "runs straight after each other work in a table that --create made" {
+    for city in Oslo Bern Kyiv Lima; do MORE=--create record '' a,$city; done
+    sql 'SELECT city FROM t WHERE till IS NULL' 'SELECT count(*) FROM t WHERE till < since' | is Lima 0
+}
+
+@test "the history columns are found whatever their case" {
+    spans date "live $BOOL"
+    SCOPE='--history SINCE,TILL,LIVE'
+    record 2024-01-01 a,Oslo
+    record 2024-01-02 a,Bern
+    cities | is Oslo Bern
+    dl-export "$DB" -t t --history SINCE,TILL | cut -d, -f2 | is city Bern
+}
+
+@test "a new version keeps the columns that the source lacks" {
+    check() {
+        spans date "name varchar(9), grade int DEFAULT 1"
+        HEADER=code,city,name,grade record 2024-01-01 a,Oslo,Ann,5
+        if on sqlite && [ "$WAY" = dl-applysql ]; then
+            refused 'would lose' record 2024-01-02 a,Bern
+        else
+            record 2024-01-02 a,Bern
+            sql 'SELECT city, name, grade FROM t ORDER BY since' | is 'Oslo|Ann|5' 'Bern|Ann|5'
+        fi
+    }
+    each_way check
+}
+
+@test "a new version gets its own identity, and its own default where that is not a constant" {
+    check() {
+        spans date "sk $SERIAL, loaded $STAMP DEFAULT $(on mariadb mysql && echo 'now(3)' || echo CURRENT_TIMESTAMP)"
+        record 2024-01-01 a,Oslo
+        sql "UPDATE t SET loaded = '2000-01-01'"
+        record 2024-01-02 a,Bern
+        sql 'SELECT count(DISTINCT sk) FROM t' "SELECT city FROM t WHERE loaded > '2020-01-01'" | is 2 Bern
+    }
+    each_way check
+}
+
+@test "a trigger must not alter a closed version of the key that changes" {
+    only_on postgres sqlite sqlserver
+    spans date
+    record 2024-01-01 a,Oslo
+    record 2024-01-02 a,Bern
+    trigger AFTER INSERT t "DELETE FROM t WHERE city = 'Oslo'"
+    for WAY in "${WAYS[@]}"; do refused $'did not name\nkept the row' record 2024-01-03 a,Kyiv; done
+}
+
+# agrees_with_model SEED TYPE OPEN-END [FLAG-TYPE [FLAG-VALUES]]: the ways of loading take turns.
+agrees_with_model() {
+    local precision=second open='till IS NULL' step as_of outcome
+    [ "$2" != date ] || precision=day
+    [ -z "$3" ] || open="till > '2030-01-01'"
+    spans "$2" "${4:+live $4}"
+    SCOPE="--history since,till${4:+,live} ${5:+--flag-values $5}" MORE=${3:+--open-end $3}
+    python3 "$ROOT/tests/history_model.py" "$1" "${DL_HISTORY_STEPS:-24}" $precision >steps
+    while read -r step as_of outcome <&5; do
+        WAY=${WAYS[(step / 2 + $1) % 2]}
+        echo "step $step by $WAY as of $as_of: $(xargs <"$step.csv")"
+        if [ "$outcome" = ok ]; then
+            record_file "$step.csv" "$as_of" >/dev/null
+        else
+            refused "${outcome//|/$'\n'}" record_file "$step.csv" "$as_of"
+        fi
+        sql "SELECT code, city, $(utc since), CASE WHEN $open THEN 'open' ELSE $(utc till) END FROM t ORDER BY code, since" |
+            diff -u "$step.wanted" -
+    done 5<steps
+    grep -q 'began after' steps
+    grep -q 'would overlap' steps
+}
+
+@test "seeded days agree with a plain model: dates with no end" {
+    in_zone Pacific/Auckland
+    agrees_with_model 1 date ''
+}
+
+@test "seeded days agree with a plain model: times with an open end" {
+    in_zone America/St_Johns
+    agrees_with_model 2 "$STAMP" 2999-12-31
+}
+
+@test "seeded days agree with a plain model: instants while the clocks go back, with a flag" {
+    in_zone Europe/Berlin
+    if on mariadb mysql; then BOOL='bit(1)'; fi
+    agrees_with_model 3 "$INSTANT" "$(! on postgres || echo infinity)" "$BOOL"
+}
+
+@test "seeded days agree with a plain model: the last day of 9999, with a flag of words" {
+    agrees_with_model 4 "$STAMP" 9999-12-31T23:59:59Z 'varchar(7)' Current,Expired
+}
