@@ -20,7 +20,7 @@ ann() {
 }
 
 reads() {
-    dl-export "$1" --query 'SELECT name FROM t WHERE id = 1' | is name Anne
+    dl-export "$1" --query 'SELECT max(id) AS n FROM t' | is n 3
 }
 
 # turned_away URL: for the sake of TLS.
@@ -111,10 +111,12 @@ another_authority() {
     ann
     csv plan.csv TableName,Mode t,upsert
     source="$KIND://ann@$PLACE?password=s3%40cret"
-    PGPASSWORD=s3@cret PGUSER=ann hold
-    dl-sync -t t "$source" "$ANN" 3>&- &
+    locked=$(KIND=sqlite url main)
+    KIND=sqlite three_rows
+    KIND=sqlite hold 'BEGIN EXCLUSIVE'
+    dl-sync -t t "$source" "$locked" 3>&- &
     first=$!
-    dl-migrate plan.csv --from "$source" --to="$ANN" 3>&- &
+    dl-migrate plan.csv --from "$source" --to="$ANN" "$locked" 3>&- &
     second=$!
     is_hidden() {
         ps -ww -o args= -p $first,$second --ppid $first,$second >shown

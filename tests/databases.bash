@@ -194,11 +194,11 @@ trigger() {
     esac
 }
 
-# Another session has written to table t, and keeps its transaction open until `release`.
+# hold [BEGIN]: another session has written to table t, and commits nothing until `release`.
 hold() {
-    local options=() begin='BEGIN' end=
-    case $DIALECT in
-    mysql) options=(--unbuffered) ;;
+    local options=() begin=${1:-BEGIN} end=
+    case $KIND in
+    mariadb | mysql) options=(--unbuffered) ;;
     sqlserver) begin='BEGIN TRANSACTION' end=$'\nGO' ;;
     esac
     rm -f holder.in holder.out
@@ -211,12 +211,7 @@ hold() {
 }
 
 release() {
-    case $DIALECT in
-    postgres) printf '%s\n' 'ROLLBACK;' '\q' ;;
-    sqlite) printf '%s\n' 'ROLLBACK;' .quit ;;
-    sqlserver) printf '%s\n' 'ROLLBACK;' GO :quit ;;
-    mysql) printf '%s\n' 'ROLLBACK;' quit ;;
-    esac >&8
+    echo "ROLLBACK;$(! on sqlserver || printf '\nGO')" >&8
     exec 8>&-
     wait "$HOLDER"
     HOLDER=

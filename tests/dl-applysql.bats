@@ -213,14 +213,14 @@ load databases
 
 @test "a cut stream, or bad usage, makes the client fail" {
     three_rows
-    only_the_client() { dl-applysql --dialect "$DIALECT" "$@" 2>/dev/null | cat >script.sql; client <script.sql; }
+    only_the_client() { dl-applysql --dialect "$DIALECT" "$@" | cat >script.sql; client <script.sql; }
     printf '_op,id,name\nupdate,1,An' >d.csv
-    refused 'nothing is changed' only_the_client -t t -k id d.csv
+    refused 'cut short' only_the_client -t t -k id d.csv
     run ! grep -q '^COMMIT' script.sql
-    refused 'nothing is changed' only_the_client -t t -k id --no-such-option d.csv
-    refused 'nothing is changed' only_the_client -k id d.csv
-    refused 'nothing is changed' only_the_client -t t -k id missing.csv
-    refused 'nothing is changed' only_the_client -t t -k id --dialect oracle d.csv
+    refused 'unknown option' only_the_client -t t -k id --no-such-option d.csv
+    refused --table only_the_client -k id d.csv
+    refused missing.csv only_the_client -t t -k id missing.csv
+    refused oracle only_the_client -t t -k id --dialect oracle d.csv
     echo >>d.csv
     only_the_client -t t -k id d.csv
     rows | is '1|An' '2|Bo' '3|Cy'
@@ -250,7 +250,7 @@ UNFINISHED=$'syntax\nincomplete input\nunrecognized token\nunterminated\nwithout
     )
     for stage in dl-mergejoin dl-split dl-applysql; do
         for signal in TERM KILL; do
-            said='nothing is changed'
+            said='deltaload failed'
             [ "$stage $signal" != 'dl-applysql KILL' ] || said=$UNFINISHED
             refused "$said" interrupted $stage $signal
             [ ! -e too-early ]
@@ -281,7 +281,7 @@ UNFINISHED=$'syntax\nincomplete input\nunrecognized token\nunterminated\nwithout
         dl-applysql --dialect "$DIALECT" -t t -k id -o script.sql d.csv
         client $flag <script.sql >said 2>&1 || true
     }
-    for case in 'insert,2,|null' 'insert,1,twice|already exists' 'insert,2,much-too-long|too long'; do
+    for case in 'insert,2,|null' 'insert,1,twice|comes twice' 'insert,2,much-too-long|too long'; do
         carries_on "${case%|*}"
         grep -i "${case#*|}" said
         rows | is '1|a'

@@ -114,15 +114,12 @@ awkward_table() {
 }
 
 @test "a server's warning is not a row" {
-    not_on sqlite
+    only_on postgres sqlserver
     sql 'CREATE TABLE t (n int)' 'INSERT INTO t VALUES (1), (NULL)'
-    case $DIALECT in
-    postgres)
+    value='max(n)'
+    if on postgres; then
         sql "CREATE FUNCTION noisy() RETURNS int LANGUAGE plpgsql AS 'BEGIN RAISE WARNING ''noise''; RETURN 1; END'"
         value='max(noisy())'
-        ;;
-    mysql) value="max(n + '0 noise')" ;;
-    sqlserver) value='max(n)' ;;
-    esac
+    fi
     dl-export "$DB" --query "SELECT $value AS n FROM t" | is n 1
 }

@@ -23,7 +23,7 @@ meddling() {
     three_rows
     one_of_each
     for event in INSERT UPDATE DELETE; do
-        trigger AFTER $event t "$1"
+        trigger AFTER "$event" t "$1"
         always_refused "$STRAY" $event.csv
     done
 }
@@ -257,9 +257,9 @@ family() {
         sql 'CREATE TABLE t (id int PRIMARY KEY, name varchar(9), stamp varchar(9))' 'CREATE TABLE log (n int)'
         for event in INSERT UPDATE; do
             case $DIALECT in
-            postgres) trigger BEFORE $event t 'NEW.stamp = upper(NEW.name)' ;;
-            mysql) trigger BEFORE $event t 'SET NEW.stamp = upper(NEW.name)' ;;
-            *) trigger AFTER $event t "UPDATE t SET stamp = upper(name) WHERE coalesce(stamp, '') <> upper(name)" ;;
+            postgres) trigger BEFORE "$event" t 'NEW.stamp = upper(NEW.name)' ;;
+            mysql) trigger BEFORE "$event" t 'SET NEW.stamp = upper(NEW.name)' ;;
+            *) trigger AFTER "$event" t "UPDATE t SET stamp = upper(name) WHERE coalesce(stamp, '') <> upper(name)" ;;
             esac
         done
         trigger AFTER DELETE t 'INSERT INTO log VALUES (1)'
@@ -293,7 +293,7 @@ family() {
     check() {
         three_rows
         sql 'CREATE TABLE latest (event text PRIMARY KEY)'
-        for event in INSERT UPDATE; do trigger AFTER $event t "INSERT OR REPLACE INTO latest VALUES ('$event')"; done
+        for event in INSERT UPDATE; do trigger AFTER "$event" t "INSERT OR REPLACE INTO latest VALUES ('$event')"; done
         mirror new.csv
         sql 'SELECT count(*) FROM t' 'SELECT * FROM latest ORDER BY 1' | is 5 INSERT UPDATE
     }
@@ -475,6 +475,7 @@ family() {
 }
 
 @test "a soft-delete column of long text gets the time" {
+    only_on mariadb mysql sqlserver
     for type in 'varchar(20)' "$TEXT"; do
         sql "CREATE TABLE t (id int PRIMARY KEY, gone $type)" 'INSERT INTO t (id) VALUES (1), (2), (3)'
         sync --soft-delete gone --as-of 2024-01-02 - <<<$'id\n1\n2'

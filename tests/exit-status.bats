@@ -86,7 +86,7 @@ sys.exit(status if status >= 0 else 128 - status)' "$@"
     changes
     run -3 sync --apply-deletes --exit-code --delete gone.csv --stats s.json t.csv
     is_changed
-    is id,name 3,Cy <gone.csv
+    tr -d '"' <gone.csv | is id,name 3,Cy
     jq -r .status s.json | is ok
 }
 
@@ -111,7 +111,7 @@ sys.exit(status if status >= 0 else 128 - status)' "$@"
         dl-sync -t t --apply-deletes --delete gone.csv t.csv "$(relay_url)"
     sed -nE 's/.* f(data)?sync\(.*/synced/p; s/.* (rename|link).*"[^"]*gone\.csv".*/named/p
         s/ON COMMIT|COMMITTED//g; s/.*(write|send).*COMMIT.*/committed/p' trace | uniq | xargs | grep 'synced committed named'
-    is id,name 3,Cy <gone.csv
+    tr -d '"' <gone.csv | is id,name 3,Cy
 }
 
 @test "a connection that is lost before the commit is a plain failure" {

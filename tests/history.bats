@@ -150,7 +150,7 @@ cities() {
     export PGTZ=Europe/Berlin PGDATESTYLE='SQL, DMY'
     check() {
         spans timestamptz
-        for day in 1 2 3; do MORE="--open-end $1" record 2024-01-0$day a,Oslo; done
+        for day in 1 2 3; do MORE="--open-end $1" record "2024-01-0$day" a,Oslo; done
         sql "SELECT city, till = '$1' FROM t" | is 'Oslo|t'
     }
     each_way check 9999-12-31T23:59:59Z

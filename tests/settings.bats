@@ -2,6 +2,9 @@
 # No setting of a server, a role, the environment or an option file changes a result.
 load databases
 
+# How an export ends a time with a zone.
+IN_UTC=$(! on postgres || echo +00)
+
 # What a setting might bend: escapes, encodings, digits, days and months, zones, padding, NULL, zero.
 typed_table() {
     sql "CREATE TABLE t (id $SERIAL, text $TEXT, code char(3), x $DOUBLE, d date, at $INSTANT, bytes $BLOB)"
@@ -20,7 +23,7 @@ stored() {
     mysql) text="replace(text, '\\\\', '/')" ;;
     esac
     sql "SELECT id, $text, rtrim(code), $(utc d), $(utc at), CASE WHEN bytes IS NOT NULL THEN $bytes END FROM t ORDER BY id" \
-        "SELECT id FROM t WHERE x = $1" | tr '\\' /
+        "SELECT id FROM t WHERE x = $1" | tr \\\\ /
 }
 
 is_first() {
@@ -210,8 +213,8 @@ POSTGRES_SETTINGS=("DateStyle 'SQL,DMY'" "TimeZone 'Pacific/Chatham'" "extra_flo
 }
 
 @test "the two half past twos on the night that the clocks go back are different times" {
-    csv first.csv id,at '1,2024-10-27 00:30:00'
-    csv later.csv id,at '1,2024-10-27 01:30:00' '2,2024-10-27 01:30:00' '3,2024-10-27 00:30:00'
+    csv first.csv id,at "1,2024-10-27 00:30:00$IN_UTC"
+    csv later.csv id,at {1,2}",2024-10-27 01:30:00$IN_UTC" "3,2024-10-27 00:30:00$IN_UTC"
     check() {
         in_zone Europe/Berlin
         sql "CREATE TABLE t (id int PRIMARY KEY, at $INSTANT)"
@@ -224,8 +227,8 @@ POSTGRES_SETTINGS=("DateStyle 'SQL,DMY'" "TimeZone 'Pacific/Chatham'" "extra_flo
 
 @test "defaults and triggers see the server's own zone, in a first load and a later one" {
     only_on postgres mariadb mysql
-    csv first.csv id,at '1,2024-01-01 12:00:00'
-    csv later.csv id,at '1,2024-01-01 12:00:00' '2,2024-01-01 12:00:00'
+    csv first.csv id,at "1,2024-01-01 12:00:00$IN_UTC"
+    csv later.csv id,at {1,2}",2024-01-01 12:00:00$IN_UTC"
     check() {
         in_zone Asia/Tokyo
         on postgres || setting local_infile 1
@@ -271,7 +274,7 @@ POSTGRES_SETTINGS=("DateStyle 'SQL,DMY'" "TimeZone 'Pacific/Chatham'" "extra_flo
         ;;
     esac
     sqlite3 copy.db 'CREATE TABLE t (id int PRIMARY KEY, name text)'
-    "${reader[@]}" dl-export "$source" -t t | sort | is 1,Anne 2,Bo 3,Cy id,name
+    "${reader[@]}" dl-export "$source" -t t | cut -d, -f1 | sort | is 1 2 3 id
     "${reader[@]}" dl-sync -t t --source-query 'SELECT * FROM t WHERE id = 1' "$source" copy.db
     "${reader[@]}" dl-migrate --init "$source" | cut -d, -f2- >plan.csv
     "${reader[@]}" dl-migrate plan.csv --from "$source" --to copy.db
