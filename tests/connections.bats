@@ -215,7 +215,7 @@ verifies() {
     done
 }
 
-@test "two loads of one table take turns, so that it ends as one file or the other" {
+take_turns() {
     csv a.csv id,name 1,A 2,Bo 3,Cy 4,A
     csv b.csv id,name 1,Anne 2,B 3,Cy 5,B
     three_rows
@@ -236,19 +236,14 @@ verifies() {
     done
 }
 
-@test "a load sees what the one before it committed, under any default isolation" {
+@test "two loads of one table take turns, so that it ends as one file or the other" {
+    take_turns
+}
+
+@test "the second load sees what the first committed, under any default isolation" {
     only_on postgres
-    three_rows
     setting default_transaction_isolation "'repeatable read'"
-    csv new.csv id,name 1,Anne 2,Bo 3,Cy
-    hold
-    sync --apply-deletes new.csv >said 3>&- &
-    waiting=$!
-    let_them_queue
-    echo "INSERT INTO t VALUES (4, 'Di'); COMMIT; BEGIN;" >&8
-    release
-    wait $waiting
-    is 't: 0 inserted, 0 updated, 1 deleted, 3 unchanged' <said
+    take_turns
 }
 
 @test "a table is copied within one database, and memory stays bounded however large it is" {

@@ -101,7 +101,8 @@ client() {
     postgres) psql -X "$@" "$name" ;;
     sqlite) sqlite3 "$@" "$name.db" ;;
     sqlserver) sqlcmd -S "${DL_SQLSERVER/:/,}" -d "$name" "$@" ;;
-    *) "$KIND" --no-defaults -u root -S "$SOCKET" "$@" "$name" ;;
+    mariadb) mariadb --no-defaults -u root -S "$SOCKET" --skip-ssl "$@" "$name" ;;
+    mysql) mysql --no-defaults -u root -S "$SOCKET" "$@" "$name" ;;
     esac
 }
 

@@ -89,7 +89,7 @@ awkward_table() {
     numbered 5000 | sync -
     case $DIALECT in
     sqlite) failing='abs(-9223372036854775807 - (id = 4990))' ;;
-    mysql) failing='(SELECT 1 FROM t u WHERE u.id IN (0, t.id * (t.id = 4990)))' ;;
+    mysql) failing='(SELECT 1 UNION SELECT 2 FROM DUAL WHERE t.id = 4990)' ;;
     *) failing='1 / (id - 4990)' ;;
     esac
     fails 1 $'overflow\nby zero\nmore than 1 row' dl-export "$DB" --query "SELECT id, text, $failing AS n FROM t ORDER BY id"

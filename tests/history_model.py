@@ -26,22 +26,23 @@ class Version:
 
 
 def change(versions, city, now):
-    """Gives one key this city, or deletes it for None. Returns the reason if it cannot."""
+    """Gives one key this city, or deletes it for None. Returns the reasons if it cannot."""
     last = versions[-1] if versions else None
-    if last and last.till is None:
-        if city == last.city:
-            return None
-        if last.since > now:
-            return "began after --as-of"
-        last.till = now
-    if city is None:
-        return None
-    if last and last.till > now:
-        return "would overlap"
-    if last and last.since == now:
-        versions.pop()
-    versions.append(Version(city, now))
-    return None
+    current = last if last and last.till is None else None
+    if city == (current.city if current else None):
+        return []
+    reasons = ["would overlap" for each in versions if each.till and each.till > now]
+    if current and current.since > now:
+        reasons.append("began after --as-of")
+    if reasons:
+        return reasons
+    if current:
+        current.till = now
+    if city is not None:
+        if last and last.since == now:
+            versions.pop()
+        versions.append(Version(city, now))
+    return []
 
 
 def listing(history):
@@ -73,7 +74,7 @@ def main(seed, steps, precision):
         for code in chance.sample(CODES, 2):
             proposed[code] = chance.choice(CITIES + [None] * 3 * (extract.get(code) is not None))
         tried = copy.deepcopy(history)
-        reasons = {change(tried[code], proposed.get(code), now) for code in CODES} - {None}
+        reasons = {why for code in CODES for why in change(tried[code], proposed.get(code), now)}
         if not reasons:
             history, extract = tried, proposed
         rows = [f"{code},{city}\n" for code, city in proposed.items() if city is not None]
