@@ -250,7 +250,7 @@ UNFINISHED=$'syntax\nincomplete input\nunrecognized token\nunterminated\nwithout
     )
     for stage in dl-mergejoin dl-split dl-applysql; do
         for signal in TERM KILL; do
-            said='deltaload failed'
+            said=$'deltaload failed\nunrecognized token: "!"'
             [ "$stage $signal" != 'dl-applysql KILL' ] || said=$UNFINISHED
             refused "$said" interrupted $stage $signal
             [ ! -e too-early ]
@@ -345,6 +345,7 @@ UNFINISHED=$'syntax\nincomplete input\nunrecognized token\nunterminated\nwithout
 
 @test "no check compares every staged row with every row of the table" {
     only_on postgres
+    not_on pgbouncer
     sql 'CREATE TABLE t AS SELECT id FROM generate_series(1, 3000) id' 'CREATE INDEX ON t (id)' 'ANALYZE t'
     { echo id && seq 5001 8000; } >p.csv
     PGOPTIONS='-c session_preload_libraries=auto_explain -c auto_explain.log_min_duration=0

@@ -37,7 +37,7 @@ blames() {
 
 @test "a row that breaks a foreign key" {
     constrained
-    blames "$(on sqlite && echo 'foreign key' || echo has_parent)" 1,d,7
+    blames "$(on sqlite && echo 'FOREIGN KEY constraint failed' || echo has_parent)" 1,d,7
 }
 
 @test "a row that a trigger refuses" {
