@@ -95,6 +95,7 @@ int main(int argc, char **argv)
         {dry_run_options, &load_options},
         {scope_options, &load_options},
         {history_options, &load_options},
+        {fit_options, &load_options},
         {rule_options, &options},
         {output_options, &options},
         {stats_options, &options},
@@ -122,7 +123,8 @@ int main(int argc, char **argv)
     struct load *load = load_begin(&script->steps, 0, settings, &delta->columns);
     stage_all(load, delta);
     count(load);
-    loads_apply(&script->steps, &load, 1, load_options.dry_run);
+    loads_check(&script->steps, &load, 1);
+    loads_change(&script->steps, &load, 1, load_options.dry_run);
     /* Once the script is whole its client may commit, so nothing after that may fail. */
     stats_prepare();
     script_close(script, !load_options.dry_run);

@@ -105,7 +105,7 @@ static void run(struct own *own, char **operands, const struct options *options,
     migration->resources = options->resources;
     migration->plan = plan_read(operands[0], own->parameter);
     migration->snapshot =
-        source ? snapshot_of_database(&migration->plan, source, temp_dir)
+        source ? snapshot_of_database(&migration->plan, source, &options->source, temp_dir)
                : snapshot_of_folder(&migration->plan, own->from, &options->source, temp_dir);
     migrate_and_report(migration, out);
 }

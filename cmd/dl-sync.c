@@ -42,6 +42,7 @@ struct source {
     const char *path;
     const struct database *database; /* NULL for a file */
     struct connection *connection;
+    struct export export;
 };
 
 static struct reader *open_source_database(struct source *source, const struct own *own,
@@ -60,6 +61,8 @@ static struct reader *open_source_database(struct source *source, const struct o
                                  format("%s x", quote_table(connection->dialect, table->name)));
         export.name = format("the source's %s", export.name);
     }
+    export_tag(&export, connection->dialect);
+    source->export = export;
     struct reader *reader = export_open(connection, &export);
     reader->layout = layout;
     reader->columns = columns_rename(reader->columns, &layout->renames);
@@ -93,7 +96,7 @@ static struct run *open_target(const struct database *database, const struct own
     enum access access = own->script_path ? ACCESS_READ
                          : own->create    ? ACCESS_CREATE
                                           : ACCESS_WRITE;
-    return run_new(connection_open(database, access), options->resources.temp_dir);
+    return run_new(connection_open(database, access), &options->resources);
 }
 
 /* NULL if it is missing and may be created. */
@@ -124,9 +127,15 @@ static void count(const struct sync *sync)
     *stats_counter("cascaded") = sync_cascaded(sync);
 }
 
-static void add_counts(struct buf *out, const struct sync *sync, const char *caveat)
+static void add_label(struct output *counts, const struct sync *sync)
 {
-    buf_printf(out,
+    text_add_visible(&counts->pending, span_of(table_label(sync->settings.catalog)));
+    buf_add_text(&counts->pending, ": ");
+}
+
+static void add_counts(struct output *counts, const struct sync *sync, const char *caveat)
+{
+    buf_printf(&counts->pending,
                "%" PRIu64 " inserted, %" PRIu64 " updated, %" PRIu64 " deleted, %" PRIu64
                " unchanged%s\n",
                sync->changed[OP_INSERT], sync->changed[OP_UPDATE], sync->changed[OP_DELETE],
@@ -137,17 +146,24 @@ static void add_counts(struct buf *out, const struct sync *sync, const char *cav
  * then, which shows that it can be written to and claims nothing. */
 static void commit(const struct sync *sync, struct output *counts, int status)
 {
-    bool counts_wait = counts && !counts->file;
-    if (counts && !counts_wait)
-        add_counts(&counts->pending, sync, "");
-    if (counts_wait && !counts->is_terminal)
-        counts->ending = "failed\n";
+    bool is_file = counts && counts->file, is_stream = counts && !is_file && !counts->is_terminal;
+    if (is_file || is_stream)
+        add_label(counts, sync);
+    if (is_file)
+        add_counts(counts, sync, "");
     outputs_prepare();
+    if (is_stream)
+        counts->ending = "failed\n";
     stats_prepare();
     run_commit(sync->target);
     diag_commit_done(status);
-    if (counts_wait)
-        add_counts(&counts->pending, sync, "");
+    if (!counts || is_file)
+        return;
+    counts->ending = NULL;
+    if (!is_stream)
+        add_label(counts, sync);
+    add_counts(counts, sync, "");
+    output_flush(counts);
 }
 
 int main(int argc, char **argv)
@@ -192,11 +208,12 @@ int main(int argc, char **argv)
 
     struct sync sync = {.settings = load.settings,
                         .split = options.split,
-                        .outputs = options_open_split_outputs(&options),
                         .join_type = options.join_type,
                         .duplicates = options.duplicates,
                         .resources = &options.resources};
-    struct output *counts = sync.outputs.delta;
+    struct split_outputs outputs = options_open_split_outputs(&options);
+    struct output *counts = outputs.delta;
+    memcpy(sync.tables, outputs.tables, sizeof sync.tables);
     if (counts)
         counts->ending = NULL;
     struct output *saved = options_open_table(own.script_path, &counts);
@@ -210,6 +227,8 @@ int main(int argc, char **argv)
     if (!sync.settings.catalog)
         options_require_key(&options);
     sync.source = open_source(&source, &own, &options, &sync.settings);
+    if (source.connection)
+        sync.typed_source = (struct typed_source){source.connection->dialect, &source.export};
     sync.may_load_directly = may_load_directly(database, &source, sync.source);
     if (!sync.settings.catalog) {
         sync.settings.catalog = create_design(database->engine->dialect, &sync.source->columns,
@@ -227,18 +246,16 @@ int main(int argc, char **argv)
     sync_apply(&sync, 1, steps, load.dry_run);
     count(&sync);
     int status = options_exit_status(&options);
-    if (counts) {
-        text_add_visible(&counts->pending, span_of(table_label(sync.settings.catalog)));
-        buf_add_text(&counts->pending, ": ");
-    }
     if (script)
         script_close(script, !load.dry_run);
     else if (load.dry_run)
         run_rollback(sync.target);
     else
         commit(&sync, counts, status);
-    if (counts && (script || load.dry_run))
-        add_counts(&counts->pending, &sync, load.dry_run ? " (dry run)" : " (in the script)");
+    if (counts && (script || load.dry_run)) {
+        add_label(counts, &sync);
+        add_counts(counts, &sync, load.dry_run ? " (dry run)" : " (in the script)");
+    }
     notice_deletes_left_out(sync.load->left_out[OP_DELETE]);
     sync_notice_cascades(&sync);
     if (sync.target)

@@ -231,6 +231,7 @@ cities() {
 }
 
 @test "--as-of is cut to what the column holds" {
+    not_on sqlite
     check() {
         spans date
         record 2024-01-01T23:59:59.9Z a,Oslo
@@ -316,7 +317,7 @@ cities() {
 # agrees_with_model SEED TYPE OPEN-END [FLAG-TYPE [FLAG-VALUES]]: the ways of loading take turns.
 agrees_with_model() {
     local precision=second open='till IS NULL' step as_of outcome
-    [ "$2" != date ] || precision=day
+    [ "$2" != date ] || on sqlite || precision=day
     [ -z "$3" ] || open="till > '2030-01-01'"
     spans "$2" "${4:+live $4}"
     SCOPE="--history since,till${4:+,live} ${5:+--flag-values $5}" MORE=${3:+--open-end $3}

@@ -32,21 +32,30 @@ struct use {
 
 static struct strings arguments;
 
+static bool has_target(const struct cli_group *group)
+{
+    return group->target_settings && group->target_settings != group->settings;
+}
+
 static struct bindings bind_options(const struct cli_group *groups)
 {
     struct bindings all = {0};
     for (const struct cli_group *group = groups; group->options; group++)
         for (const struct cli_option *option = group->options; option->name; option++) {
-            APPEND(&all,
-                   (struct binding){
-                       option, option->name, {group->settings, group->target_settings}, false});
+            APPEND(&all, (struct binding){
+                             option,
+                             option->name,
+                             {group->settings, has_target(group) ? group->target_settings : NULL},
+                             false});
             if (!group->target_settings)
                 continue;
             APPEND(&all, (struct binding){
                              option, format("source-%s", option->name), {group->settings}, true});
-            APPEND(&all,
-                   (struct binding){
-                       option, format("target-%s", option->name), {group->target_settings}, true});
+            if (has_target(group))
+                APPEND(&all, (struct binding){option,
+                                              format("target-%s", option->name),
+                                              {group->target_settings},
+                                              true});
         }
     return all;
 }
@@ -66,7 +75,7 @@ static const char *help_text(const struct cli_command *command, const struct cli
     struct buf out = {0};
     buf_printf(&out, "usage: %s %s\n%s\n\n", command->name, command->synopsis, command->purpose);
     for (const struct cli_group *group = groups; group->options; group++) {
-        if (group->target_settings)
+        if (has_target(group))
             buf_add_text(&out, "For both inputs, or as --source-... or --target-... for one:\n");
         for (const struct cli_option *option = group->options; option->name; option++)
             add_option_help(&out, option);

@@ -17,7 +17,8 @@ struct cli_option {
 struct cli_group {
     const struct cli_option *options; /* ends with a NULL name */
     void *settings;
-    /* If set, each option applies to both, and has --source- and --target- forms for one. */
+    /* If set, each option applies to both, and has --source- and --target- forms for one. If it is
+     * the same as `settings`, there is only a source, and no --target- form. */
     void *target_settings;
 };
 

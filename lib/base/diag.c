@@ -13,7 +13,7 @@
 static const char *program_name = "deltaload";
 static void (*hooks[8])(const char *);
 static size_t hook_count;
-static atomic_bool failing;
+static atomic_bool failing, signalled;
 static _Atomic enum commit_state commit_state;
 static int committed_status;
 
@@ -73,6 +73,7 @@ static noreturn void die(const char *message, int status)
 void fail_by_signal(int number)
 {
     char message[48] = "stopped by signal ";
+    signalled = true;
     strncat(message, sigabbrev_np(number), 16);
     if (commit_state != COMMIT_NONE)
         die(message, EXIT_FAILURE);
@@ -89,6 +90,7 @@ void fail_by_signal(int number)
 static void on_mapping_lost(int number)
 {
     (void)number;
+    signalled = true;
     die("an input file shrank or became unreadable while it was being read\n"
         "run again when nothing is writing to it",
         EXIT_FAILURE);
@@ -132,6 +134,11 @@ void diag_forget_hooks(void)
 {
     hook_count = 0;
     commit_state = COMMIT_NONE;
+}
+
+bool diag_is_signalled(void)
+{
+    return signalled;
 }
 
 void diag_stop_if_failing(void)

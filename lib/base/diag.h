@@ -17,6 +17,8 @@ const char *diag_program(void);
 void diag_on_failure(void (*hook)(const char *message));
 /* For a forked child, which must not clean up after its parent, and has no part in its commit. */
 void diag_forget_hooks(void);
+/* For a hook: whether it may have interrupted code that holds a lock. */
+bool diag_is_signalled(void);
 /* Never returns if another thread is already failing. */
 void diag_stop_if_failing(void);
 

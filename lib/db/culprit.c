@@ -12,7 +12,8 @@ static enum attempt attempt(struct connection *connection, const char *sql, cons
                             const struct error *original, uint64_t first, uint64_t last)
 {
     const struct driver *driver = connection->driver;
-    const char *lines = format(" AND s.dl_line BETWEEN %" PRIu64 " AND %" PRIu64, first, last);
+    const char *lines = format(" AND s.dl_line BETWEEN %" PRId64 " AND %" PRIu64,
+                               first ? (int64_t)first : -INT64_MAX, last);
     if (!connection_try(connection, driver->savepoint, NULL))
         return ATTEMPT_ENDED;
     if (connection_try(connection, step_with_tests(sql, lines), NULL))

@@ -27,6 +27,11 @@ static bool is_meant_as_url(const char *text)
                                    (engine_named(scheme_of(text)) || (at && colon < at)));
 }
 
+static bool has_password(const char *text)
+{
+    return strcasestr(text, "password=") || strcasestr(text, "pwd=");
+}
+
 bool database_is_one(const char *text)
 {
     static const char signature[] = "SQLite format 3";
@@ -38,7 +43,8 @@ bool database_is_one(const char *text)
         (void)!read(fd, start, sizeof start);
         close(fd);
     }
-    return is_meant_as_url(text) || memcmp(start, signature, sizeof start) == 0;
+    return is_meant_as_url(text) || has_password(text) ||
+           memcmp(start, signature, sizeof start) == 0;
 }
 
 static const char *decoded(const char *first, const char *after_last)
@@ -122,7 +128,7 @@ struct database *database_parse(char *text)
 {
     struct database *database = NEW(struct database);
     if (!is_meant_as_url(text)) {
-        if (strcasestr(text, "password=") || strcasestr(text, "pwd=") || !*text)
+        if (has_password(text) || !*text)
             fail_usage(
                 "a database is a SQLite file's path or a URL, such as postgresql://HOST/NAME");
         *database = (struct database){engine_of_files(), text, text};

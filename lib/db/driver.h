@@ -12,8 +12,8 @@
  * {schemas}, after its schema's. Every row has table_schema and table_name; flags are 1 or 0, and a
  * column that is left out is 0. */
 struct catalog_queries {
-    /* In order: name, type, not_null, is_computed, is_identity, fills_in_null, ignores_case,
-     * ignores_padding; and of the table, in_default_schema. */
+    /* In order: name, type, not_null, is_computed, is_identity, fills_in_null, is_collated;
+     * and of the table, in_default_schema. */
     const char *columns;
     /* By index, in order: name, is_primary, column_name. */
     const char *indexes;
@@ -34,6 +34,8 @@ struct driver {
     /* Optional: gives a statement that makes it see one moment in all its queries too. */
     const char *choose_isolation;
     const char *count_changes; /* optional: follows a change, if `execute` needs it for the count */
+    const char
+        *limit_cache; /* optional, where the database works in our own memory; has {kibibytes} */
     const char *savepoint, *rollback_to_savepoint, *release_savepoint;
     /* Optional: what to select in place of {value}, so that it loses nothing; else NULL. */
     const char *(*export_expression)(const struct type *type);

@@ -42,6 +42,12 @@ struct export export_of_query(struct connection *connection, const char *query)
     return export;
 }
 
+void export_tag(struct export *export, const struct dialect *dialect)
+{
+    for (size_t i = 0; i < export->count && dialect->is_dynamically_typed; i++)
+        export->items[i].type.traits |= TYPE_TAGGED;
+}
+
 void export_narrow(struct export *export, const char *condition)
 {
     if (!*condition)

@@ -25,6 +25,8 @@ struct export
 struct export export_of_table(const struct table *table, const bool *wanted, const char *from);
 /* Asks the database for the query's columns. */
 struct export export_of_query(struct connection *connection, const char *query);
+/* Keeps kinds of value apart, where a column can hold any; see sql/tagged.h. */
+void export_tag(struct export *export, const struct dialect *dialect);
 /* Adds a WHERE clause, unless the condition is "". */
 void export_narrow(struct export *export, const char *condition);
 

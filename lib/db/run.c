@@ -6,6 +6,8 @@
 #include "db/culprit.h"
 #include "db/driver.h"
 
+#define MOST_CACHE_BYTES (256 * MIB)
+
 static noreturn void fail_at_line(const struct run *run, const char *origin, uint64_t line)
 {
     connection_fail(run->connection,
@@ -175,12 +177,16 @@ static void end_rows(struct steps *steps)
     buf_free(&run->lines);
 }
 
-struct run *run_new(struct connection *connection, const char *temp_dir)
+struct run *run_new(struct connection *connection, const struct resources *resources)
 {
+    size_t cache_bytes = MIN(resources->memory_bytes / 4, MOST_CACHE_BYTES);
+    if (connection->driver->limit_cache)
+        connection_ask(connection, FILL(connection->driver->limit_cache,
+                                        {"kibibytes", format("%zu", cache_bytes / KIB)}));
     struct run *run = NEW(struct run);
     *run = (struct run){{connection->dialect, take, add_rows, end_rows, .is_run = true, .gate = ""},
                         connection,
-                        .older_lines = spill_new(temp_dir)};
+                        .older_lines = spill_new(resources->temp_dir)};
     return run;
 }
 

@@ -3,6 +3,7 @@
 #ifndef DL_RUN_H
 #define DL_RUN_H
 
+#include "base/resources.h"
 #include "db/connection.h"
 #include "io/spill.h"
 #include "load/load.h"
@@ -17,7 +18,7 @@ struct run {
     struct spill older_lines;
 };
 
-struct run *run_new(struct connection *connection, const char *temp_dir);
+struct run *run_new(struct connection *connection, const struct resources *resources);
 /* See loads_take_turns. */
 void run_take_turns(struct run *run, struct table_name *tables, size_t count);
 

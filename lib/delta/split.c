@@ -10,7 +10,7 @@ struct splitter {
     struct comparison comparison;
     struct selection from_source, from_target, all_target;
     const char **names; /* per source column, as the target spells them */
-    bool same_positions, with_old, with_lines, is_partial;
+    bool same_positions, with_old, with_lines, with_unchanged, is_partial;
     struct strings written;
 };
 
@@ -107,7 +107,7 @@ static void route(const struct router *router, struct lane *lane, struct pair *p
         split_write_values(router, lane, pair, &lane->pending[op]);
         buf_add_byte(&lane->pending[op], '\n');
     }
-    if (router->outputs[DELTA] && op != OP_UNCHANGED)
+    if (router->outputs[DELTA] && (op != OP_UNCHANGED || splitter->with_unchanged))
         write_delta_row(splitter, lane, pair, span_of(op_name(op)), &lane->pending[DELTA]);
 }
 
@@ -201,7 +201,8 @@ struct router *split_router(const struct columns *source, const struct columns *
                                   .all_target = selection_all(target->names.count),
                                   .names = NEW_ARRAY(const char *, source->names.count),
                                   .with_old = settings->with_old,
-                                  .with_lines = settings->with_lines};
+                                  .with_lines = settings->with_lines,
+                                  .with_unchanged = settings->with_unchanged};
     struct strings written = splitter->written = plan_columns(splitter, source, target, settings);
     if ((splitter->is_partial = columns_has(source, PARTIAL_MARK)) && target->names.count)
         notice("rows were set aside from %s, so no row counts as deleted", source->owner);
@@ -213,6 +214,7 @@ struct router *split_router(const struct columns *source, const struct columns *
     }
     if ((router->outputs[DELTA] = outputs->delta) && !settings->without_header)
         write_delta_header(outputs->delta, written, target, settings);
-    router->only_counts_identical = splitter->same_positions && !outputs->tables[OP_UNCHANGED];
+    router->only_counts_identical =
+        splitter->same_positions && !outputs->tables[OP_UNCHANGED] && !settings->with_unchanged;
     return router;
 }

@@ -12,6 +12,7 @@ struct split_settings {
     bool with_old;
     bool with_lines;         /* the delta's second column is each row's line in the source */
     bool without_header;     /* the delta has none, so any column name will do */
+    bool with_unchanged;     /* the delta has those rows too */
     bool target_is_narrowed; /* it may lack columns that are not compared */
     bool by_condition; /* the caller chooses each row's output and counts it; it may lack any */
 };

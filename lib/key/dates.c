@@ -1,21 +1,12 @@
 #include "key/dates.h"
 
 #include "csv/field.h"
+#include "csv/rewrite.h"
 #include "key/instant.h"
 
-struct dating {
-    struct reader *from;
-    const bool *columns;
-    const char *format;
-    /* Appends a date in its new spelling, or returns false to leave the field as it is. */
-    bool (*respell)(const struct dating *dating, size_t row, size_t column, struct buf *out);
-    struct block block;
-    struct fields fields;
-};
-
-static struct span text_of(const struct dating *dating, size_t column)
+static struct span text_of(const struct rewritten_field *field)
 {
-    return span_trim(field_text(fields_get(&dating->fields, column)));
+    return span_trim(field_text(field->field));
 }
 
 static void add_iso(struct buf *out, const struct instant *instant)
@@ -25,12 +16,11 @@ static void add_iso(struct buf *out, const struct instant *instant)
         instant_add_offset(out, instant);
 }
 
-static bool respell_source(const struct dating *dating, size_t row, size_t column, struct buf *out)
+static bool respell_source(void *format, const struct rewritten_field *field, struct buf *out)
 {
-    (void)row;
-    struct span text = text_of(dating, column);
+    struct span text = text_of(field);
     struct instant meant, as_iso;
-    if (!instant_parse(text, dating->format, &meant) ||
+    if (!instant_parse(text, format, &meant) ||
         (instant_parse(text, NULL, &as_iso) && instant_equal(&meant, &as_iso)))
         return false;
     add_iso(out, &meant);
@@ -47,61 +37,31 @@ static void add_with_slashes(struct buf *out, struct span iso)
     }
 }
 
-static bool respell_target(const struct dating *dating, size_t row, size_t column, struct buf *out)
+static bool respell_target(void *format, const struct rewritten_field *field, struct buf *out)
 {
-    struct span text = text_of(dating, column);
+    struct span text = text_of(field);
     struct instant meant, as_formatted;
-    if (!instant_parse(text, dating->format, &as_formatted))
+    if (!instant_parse(text, format, &as_formatted))
         return false;
     if (instant_parse(text, NULL, &meant)) {
         if (instant_equal(&meant, &as_formatted))
             return false;
         size_t start = out->size;
         add_with_slashes(out, text);
-        if (instant_parse(span_from(buf_span(out), start), dating->format, &as_formatted) &&
+        if (instant_parse(span_from(buf_span(out), start), format, &as_formatted) &&
             instant_equal(&meant, &as_formatted))
             return true;
     }
-    fail_at(dating->from->name, block_line(&dating->block, row),
+    fail_at(field->from->name, field->line,
             "column %s has %s, but --date-format %s could be taken for ISO 8601, so it describes "
             "only the source\nrespell the target first, with dl-derive --date-format and a cast",
-            quoted(dating->from->columns.names.items[column]), quoted_span(text),
-            quoted(dating->format));
-}
-
-static bool take_respelled(struct reader *reader, struct block *block)
-{
-    struct dating *dating = reader->context;
-    if (!reader_next(dating->from, &dating->block))
-        return false;
-    block->raw_lines.size = 0;
-    for (size_t row = 0; row < block_rows(&dating->block); row++) {
-        fields_split(&dating->fields, block_row(&dating->block, row));
-        for (size_t column = 0; column < dating->fields.count; column++) {
-            if (!dating->columns[column] || !dating->respell(dating, row, column, &block->raw))
-                buf_add_padded(&block->raw, fields_get(&dating->fields, column));
-            buf_add_byte(&block->raw, column + 1 < dating->fields.count ? ',' : '\n');
-        }
-        buf_add(&block->raw_lines, &(uint64_t){block_line(&dating->block, row)}, sizeof(uint64_t));
-    }
-    block->taken = buf_span(&block->raw);
-    block->lines = (const uint64_t *)block->raw_lines.data;
-    return true;
-}
-
-static struct reader *respelling_reader(struct dating settings)
-{
-    struct dating *dating = NEW(struct dating);
-    *dating = settings;
-    dating->fields = fields_new(dating->from->columns.names.count);
-    struct reader *reader = NEW(struct reader);
-    *reader = reader_replay(dating->from->name, dating->from->columns, take_respelled, dating);
-    return reader;
+            quoted(field->from->columns.names.items[field->column]), quoted_span(text),
+            quoted(format));
 }
 
 struct reader *dates_as_iso(struct reader *from, const bool *columns, const char *format)
 {
-    return respelling_reader((struct dating){from, columns, format, respell_source});
+    return rewrite_reader(from, columns, respell_source, (void *)format);
 }
 
 struct reader *dates_kept_from_format(struct reader *from, const struct columns *target,
@@ -116,8 +76,7 @@ struct reader *dates_kept_from_format(struct reader *from, const struct columns 
         has_dates |= columns[i] = by_column[i - first].flags & RULE_TIME;
     free(by_column);
     if (has_dates)
-        return respelling_reader(
-            (struct dating){from, columns, rules->date_format, respell_target});
+        return rewrite_reader(from, columns, respell_target, (void *)rules->date_format);
     free(columns);
     return from;
 }

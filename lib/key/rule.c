@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "key/instant.h"
 #include "key/number.h"
+#include "key/printed.h"
 
 /* In the order of their flags. */
 static const char *const names[] = {"num", "bool", "time", "uuid", "hex",
@@ -61,6 +62,19 @@ struct span rule_read_hex(struct span text)
         if (!isxdigit((unsigned char)text.data[i]))
             return (struct span){0};
     return text.size % 2 ? (struct span){0} : text;
+}
+
+static int hex_value(char digit)
+{
+    return digit <= '9' ? digit - '0' : (digit | ' ') - 'a' + 10;
+}
+
+void rule_add_bytes(struct buf *out, struct span digits)
+{
+    char *to = buf_room(out, digits.size / 2);
+    for (size_t i = 0; i + 1 < digits.size; i += 2)
+        *to++ = (char)(hex_value(digits.data[i]) << 4 | hex_value(digits.data[i + 1]));
+    buf_end_at(out, to);
 }
 
 bool rule_spell_uuid(struct buf *out, struct span text)
@@ -129,11 +143,22 @@ bool rule_encode(struct buf *out, struct span field, struct rule rule)
     return true;
 }
 
+static bool prints_as(struct span field, struct span printed, unsigned flags, struct buf *scratch)
+{
+    static _Thread_local struct buf unquoted;
+    struct span value = field_value(field, &unquoted);
+    return (flags & RULE_JSON ? printed_add_json : printed_add_array)(scratch, value) ==
+               PRINTING_DONE &&
+           span_equal(buf_span(scratch), field_value(printed, &unquoted));
+}
+
 bool rule_equal(struct span a, struct span b, struct rule rule, struct buf *scratch)
 {
     if (field_equal(a, b))
         return true;
     scratch->size = 0;
+    if (rule.flags & (RULE_JSON | RULE_ARRAY))
+        return prints_as(a, b, rule.flags, scratch);
     if (!rule.flags || !rule_encode(scratch, a, rule))
         return false;
     size_t first = scratch->size;

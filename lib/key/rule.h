@@ -17,6 +17,9 @@ enum rule_flag {
     RULE_TRIM = 1 << 6,
     RULE_PAD = 1 << 7, /* trailing spaces do not count */
     RULE_DESC = 1 << 8,
+    /* These two only compare, and only a source's field with one that a database printed. */
+    RULE_JSON = 1 << 9,
+    RULE_ARRAY = 1 << 10,
     RULE_TYPES = RULE_NUM | RULE_BOOL | RULE_TIME | RULE_UUID | RULE_HEX,
 };
 
@@ -41,6 +44,8 @@ bool rule_equal(struct span a, struct span b, struct rule rule, struct buf *scra
 int rule_read_bool(struct span text);
 /* The digits of binary data spelled \x00ff, 0x00ff or 00ff; NULL data if the text is not that. */
 struct span rule_read_hex(struct span text);
+/* Appends the bytes that such digits stand for. */
+void rule_add_bytes(struct buf *out, struct span digits);
 /* Appends a UUID in lower case, with its hyphens; false if the text is not one. */
 bool rule_spell_uuid(struct buf *out, struct span text);
 

@@ -1,11 +1,10 @@
 /* The order of a transaction over one or more tables. */
-#include <inttypes.h>
-
 #include "load/bookkeeping.h"
 #include "load/changes.h"
 #include "load/checks.h"
 #include "load/expressions.h"
 #include "load/proof.h"
+#include "load/reconcile.h"
 #include "load/refusal.h"
 #include "load/reload.h"
 
@@ -76,10 +75,12 @@ static void check_all(struct steps *steps, struct load **loads, size_t count)
         struct load *load = loads[i];
         load->scope = scope_ask(steps, load->parts, &load->settings->scope);
         load->bookkeeping = bookkeeping_ask(load);
+        reconcile_resolve(load);
         changes_resolve(load);
         reload_check(load);
         if (!load->settings->reload)
             checks_before(load);
+        reconcile_settle(load);
     }
     steps_refuse(steps);
     proofs_ask(loads, count);
@@ -90,7 +91,7 @@ static void check_all(struct steps *steps, struct load **loads, size_t count)
         if (loads[i]->settings->reload)
             checks_before(loads[i]);
         changes_plan(loads[i]);
-        proof_count_updates(loads[i]);
+        proof_keep_updated(loads[i]);
     }
     steps_refuse(steps);
 }
@@ -112,7 +113,7 @@ const char *load_changed(const struct load *load, enum op op)
         return steps_sum(STRINGS(load->new_rows, load->revivals));
     if (op == OP_UPDATE)
         return steps_sum(STRINGS(load->updated, load->versions));
-    return steps_sum(STRINGS(format("%" PRIu64, load->staged[OP_DELETE]), load->cleared));
+    return steps_sum(STRINGS(load->deleted, load->cleared));
 }
 
 static void report_dry_run(const struct load *load)
@@ -141,10 +142,14 @@ static void advance_sequences(const struct load *load)
     steps_statement(load->steps, load->dialect->statements->after_advances);
 }
 
-void loads_apply(struct steps *steps, struct load **loads, size_t count, bool is_dry_run)
+void loads_check(struct steps *steps, struct load **loads, size_t count)
 {
     lock_all(steps, loads, count);
     check_all(steps, loads, count);
+}
+
+void loads_change(struct steps *steps, struct load **loads, size_t count, bool is_dry_run)
+{
     change_all(loads, count);
     prove_all(steps, loads, count);
     for (size_t i = 0; i < count; i++) {

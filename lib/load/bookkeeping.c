@@ -167,8 +167,9 @@ static void check_no_overlap(const struct load *load)
         keys_match(load), is_not_live(load),
         *chosen ? format("(%s OR %s)", staged_as(STAGED_INSERT STAGED_REVIVAL), chosen) : NULL);
     const struct row_fault fault = {
-        format("s.dl_op <> '" STAGED_NOTHING "' AND (%s IS NULL OR %s OR %s)", to,
-               later(load, to, load->bookkeeping->to), began_after_as_of(load)),
+        format("%s AND (%s IS NULL OR %s OR %s)",
+               staged_as(STAGED_INSERT STAGED_REVIVAL STAGED_UPDATE STAGED_RESPELLED STAGED_DELETE),
+               to, later(load, to, load->bookkeeping->to), began_after_as_of(load)),
         "the key {key} has a closed version that lasts past --as-of, so a change then would "
         "overlap it"};
     steps_check(load->steps, refusal_of_rows(load, joined_on(load, closed), &fault, 1));

@@ -35,18 +35,31 @@ void changes_resolve(const struct load *load)
 
 const char *changes_update_condition(const struct load *load)
 {
-    const char *differs = may_update(load) ? any_differs(load, is_updated, false) : "";
+    const char *differs = may_update(load) ? any_differs(load, is_compared, false) : "";
     return *differs ? ALL_OF(row_matches(load, STAGED_UPDATE), differs) : "";
 }
 
 void changes_plan(struct load *load)
 {
     bool revives = *is_revivable(load);
-    load->new_rows = revives || load->staged[OP_UPSERT]
+    bool is_recounted = load->is_reconciled && !load->steps->is_run;
+    load->new_rows = revives || load->staged[OP_UPSERT] || is_recounted
                          ? stage_count(load, STAGED_INSERT)
                          : format("%" PRIu64, load->staged[OP_INSERT]);
+    load->deleted = is_recounted ? stage_count(load, STAGED_DELETE)
+                                 : format("%" PRIu64, load->staged[OP_DELETE]);
     load->revivals = revives ? stage_count(load, STAGED_REVIVAL) : NULL;
     versions_plan(load);
+}
+
+struct load_fates load_fates(const struct load *load)
+{
+    const char *updated = changes_update_condition(load), *staged = "%s s WHERE %s";
+    return (struct load_fates){
+        *updated ? joined_on(load, updated) : NULL,
+        load->versions ? format(staged, load->stage, staged_as(STAGED_VERSION)) : NULL,
+        load->respelled ? format("%s s", load->respelled) : NULL,
+        load->respelled ? format(staged, load->stage, staged_as(STAGED_CANCELLED)) : NULL};
 }
 
 static struct change update(const struct load *load, const char *condition, const char *assignments)
@@ -59,8 +72,25 @@ static struct change update(const struct load *load, const char *condition, cons
 static const char *new_values(const struct load *load)
 {
     const char *typed = load->dialect->questions->typed_assignment;
-    return typed ? columns_composed(load, typed, "{assigned}", "s.{staged}", is_updated)
-                 : column_list(load, "{assigned} = s.{staged}", is_updated);
+    return typed && !load->settings->catalog
+               ? columns_composed(load, typed, "{assigned}", "s.{staged}", is_updated)
+               : column_list(load, "{assigned} = s.{staged}", is_updated);
+}
+
+static struct change update_from_stage(const struct load *load, const char *condition,
+                                       const char *more_assignments)
+{
+    const struct statements *statements = load->dialect->statements;
+    struct change change = update(load, condition, LIST_OF(new_values(load), more_assignments));
+    const char *tests = stage_shifts_zone(load)
+                            ? columns_composed(load, load->dialect->questions->typed_ambiguity,
+                                               "s.{staged}", "", is_updated)
+                            : "";
+    if (*tests) {
+        change.before = SQL(load, statements->begin_zoned_update, {"tests", tests});
+        change.after = statements->end_zoned_rows;
+    }
+    return change;
 }
 
 static const char *delete_statement(const struct load *load)
@@ -127,7 +157,7 @@ static void add_loads(struct changes *changes, const struct load *load)
     if (may_insert(load) && inserts_first)
         APPEND(changes, insert_new_rows(load));
     if (*updated) {
-        APPEND(changes, update(load, updated, new_values(load)));
+        APPEND(changes, update_from_stage(load, updated, NULL));
         changes->items[changes->count - 1].is_counted = true;
     }
     if (load->versions) {
@@ -136,8 +166,9 @@ static void add_loads(struct changes *changes, const struct load *load)
         APPEND(changes, insert(load, *load->new_versions));
     }
     if (load->revivals)
-        APPEND(changes, update(load, ALL_OF(staged_as(STAGED_REVIVAL), is_revivable(load)),
-                               LIST_OF(new_values(load), bookkeeping_to_reopen(load))));
+        APPEND(changes,
+               update_from_stage(load, ALL_OF(staged_as(STAGED_REVIVAL), is_revivable(load)),
+                                 bookkeeping_to_reopen(load)));
     if (may_insert(load) && !inserts_first)
         APPEND(changes, insert_new_rows(load));
 }

@@ -43,12 +43,16 @@ static const char *table_as_stage(const struct load *load)
 
 void checks_no_key_twice(const struct load *load)
 {
-    const char *from = format("%s s", load->stage);
+    const char *rows = load->stage;
+    if (load->settings->witnesses)
+        rows = format(
+            "%s WHERE dl_op NOT IN ('" STAGED_CANCELLED "', '" STAGED_DELETE_LEFT_OUT "')", rows);
+    rows = format("SELECT %s, dl_line FROM %s", column_list(load, "{staged}", is_key), rows);
     if (load->is_direct)
-        from = format("(%s) s", table_as_stage(load));
+        rows = table_as_stage(load);
     else if (load->dialect->stage_lacks_collation)
-        from = format("(%s WHERE 0\n  UNION ALL SELECT %s, dl_line FROM %s) s",
-                      table_as_stage(load), column_list(load, "{staged}", is_key), load->stage);
+        rows = format("%s WHERE 0\n  UNION ALL %s", table_as_stage(load), rows);
+    const char *from = format("(%s) s", rows);
     refuse_key_groups(load, "the key {key} comes twice, perhaps spelled two ways", from,
                       "COUNT(*) > 1");
 }
@@ -67,7 +71,8 @@ static const char *for_ops(const char *ops, const char *condition)
 
 static void check_each_row(const struct load *load)
 {
-    const char *new = STAGED_INSERT STAGED_REVIVAL, *old = STAGED_UPDATE STAGED_DELETE;
+    const char *new = STAGED_INSERT STAGED_REVIVAL,
+               *old = STAGED_UPDATE STAGED_RESPELLED STAGED_DELETE;
     const char *chosen = load->scope.is_chosen, *moved = any_differs(load, is_updated, true);
     /* A key that lives outside --where must not come to be there twice. */
     const char *matches = ALL_OF(keys_match(load), load->scope.is_live,
@@ -82,9 +87,9 @@ static void check_each_row(const struct load *load)
          "the key {key} is to be updated or deleted, but matches 0 rows, not one" STALE},
         {for_ops(STAGED_DELETE, any_differs(load, NULL, true)), stale},
         /* A row that someone has already given the new values loses nothing. */
-        {for_ops(STAGED_UPDATE, *moved ? ALL_OF(moved, any_differs(load, is_updated, false)) : ""),
+        {for_ops(STAGED_UPDATE, *moved ? ALL_OF(moved, any_differs(load, is_compared, false)) : ""),
          stale},
-        {for_ops(STAGED_UPDATE, any_differs(load, is_fixed, false)),
+        {for_ops(STAGED_UPDATE STAGED_RESPELLED, any_differs(load, is_fixed, false)),
          "the row with {key} would change a --fixed column"},
         {for_ops(old, began_after_as_of(load)), "the current row with {key} began after --as-of"},
     };
@@ -98,7 +103,8 @@ static void check_one_match_each(const struct load *load)
         refuse_key_groups(
             load,
             "the key {key} is to be updated or deleted, but matches {count} rows, not one" STALE,
-            joined_on(load, row_matches(load, STAGED_UPDATE STAGED_DELETE)), "COUNT(*) > 1");
+            joined_on(load, row_matches(load, STAGED_UPDATE STAGED_RESPELLED STAGED_DELETE)),
+            "COUNT(*) > 1");
     if (*is_revivable(load))
         refuse_key_groups(
             load, "the key {key} is to be revived, but is on more than one deleted row",
@@ -140,7 +146,7 @@ static void check_brake(const struct load *load)
 static void check_all_staged(const struct load *load)
 {
     const char *rest = format("(SELECT COUNT(*) AS n FROM %s) dl_count WHERE n <> %" PRIu64,
-                              load->stage, stage_rows(load));
+                              load->stage, load->rows_in_stage);
     steps_check(load->steps,
                 refusal_query(load, "only {count} rows were staged",
                               PARTS(NULL, {"count", refusal_number(load, "n")}), rest));
@@ -148,7 +154,7 @@ static void check_all_staged(const struct load *load)
 
 void checks_before(const struct load *load)
 {
-    if (load->is_direct || !stage_rows(load))
+    if (load->is_direct || !load->rows_in_stage)
         return;
     check_all_staged(load);
     bookkeeping_check(load);

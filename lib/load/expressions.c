@@ -1,5 +1,7 @@
 #include "load/expressions.h"
 
+#include "load/stage.h"
+
 bool load_applies_deletes(const struct load_settings *settings)
 {
     return settings->apply_deletes || settings->scope.soft_delete;
@@ -12,7 +14,8 @@ bool may_insert(const struct load *load)
 
 bool may_update(const struct load *load)
 {
-    return load->staged[OP_UPDATE] || load->staged[OP_UPSERT];
+    return load->staged[OP_UPDATE] || load->staged[OP_UPSERT] ||
+           (load->is_reconciled && !load->settings->no_update);
 }
 
 bool keeps_deleted_rows(const struct load *load)
@@ -63,9 +66,14 @@ bool is_updated(const struct load *load, const struct load_column *column)
     return column->staged && (!column->is_key || column->follows_spelling) && !column->is_kept;
 }
 
+bool is_compared(const struct load *load, const struct load_column *column)
+{
+    return is_updated(load, column) && !column->is_ignored;
+}
+
 bool is_historic(const struct load *load, const struct load_column *column)
 {
-    return scope_has_history(&load->settings->scope) && is_updated(load, column) &&
+    return scope_has_history(&load->settings->scope) && is_compared(load, column) &&
            !column->is_overwritten && !column->is_key;
 }
 
@@ -84,7 +92,7 @@ static const char *about_column(const struct load *load, const char *template,
 
 static const char *list_and_free(struct strings list)
 {
-    const char *joined = join_strings(&list, ", ");
+    const char *joined = join_strings(&list, list.count > 16 ? ",\n  " : ", ");
     for (size_t i = 0; i < list.count; i++)
         free((char *)list.items[i]);
     free(list.items);
@@ -146,17 +154,28 @@ const char *key_selection(const struct load *load)
     return key_list(load, true);
 }
 
-const char *keys_match(const struct load *load)
+static const char *parts_match(const struct load *load, const char *alias, bool is_staged)
 {
     struct strings parts = {0};
     for (const struct load_column *each = load->columns; each < load->columns + load->column_count;
          each++)
         if (each->is_key)
-            APPEND(&parts, FILL(each->has_null ? load->dialect->phrases->same_or_both_null
-                                               : "{left} = {right}",
-                                {"left", under_rule(each, "x", each->quoted)},
-                                {"right", under_rule(each, "s", each->staged)}));
+            APPEND(&parts,
+                   FILL(each->has_null ? load->dialect->phrases->same_or_both_null
+                                       : "{left} = {right}",
+                        {"left", under_rule(each, alias, is_staged ? each->staged : each->quoted)},
+                        {"right", under_rule(each, "s", each->staged)}));
     return join_strings(&parts, " AND ");
+}
+
+const char *keys_match(const struct load *load)
+{
+    return parts_match(load, "x", false);
+}
+
+const char *staged_keys_match(const struct load *load, const char *alias)
+{
+    return parts_match(load, alias, true);
 }
 
 const char *staged_as(const char *ops)
@@ -230,13 +249,10 @@ static const char *ask_any_differs(const struct load *load, column_test *test, b
         if (!staged || (test && !test(load, each)))
             continue;
         struct pairing pair = {each->name, format("x.%s", each->quoted), format("s.%s", staged)};
-        const struct parts *both = PARTS(NULL, {"left", pair.first}, {"right", pair.second});
         APPEND(&pairings, pair);
-        APPEND(&terms, fill_template(phrases->differs, both));
-        if (each->is_zoned)
-            APPEND(&terms, ALL_OF(each->is_zoned, fill_template(phrases->zoned_differs, both)));
+        APPEND(&terms, FILL(phrases->differs, {"left", pair.first}, {"right", pair.second}));
     }
-    if (terms.count && load->dialect->questions->typed_differs)
+    if (terms.count && (load->dialect->takes_rows_as_text || stage_shifts_zone(load)))
         return typed_differs(load, &pairings);
     struct buf any = {0};
     if (terms.count)
@@ -277,6 +293,13 @@ const char *columns_composed(const struct load *load, const char *question, cons
     return pairings.count
                ? facts_compose(load->steps, load->parts, question, &pairings, strlen(", "))
                : "";
+}
+
+const char *with_allowances(const struct load *load, const char *question)
+{
+    const struct fit_settings *fit = &load->settings->fit;
+    return FILL(question, {"may_round", fit->may_round ? "1" : "0"},
+                {"may_truncate", fit->may_truncate ? "1" : "0"});
 }
 
 const char *load_temporary(struct load *load, const char *purpose)

@@ -5,14 +5,20 @@
 #include "load/facts.h"
 #include "load/load.h"
 
-/* What a staged row is for. The last three are worked out in the database. */
+/* What a staged row is for. */
 #define STAGED_INSERT "I"
 #define STAGED_UPDATE "U"
 #define STAGED_DELETE "D"
 #define STAGED_UPSERT "M"
+#define STAGED_NOTHING "N"
+/* These are worked out in the database. */
 #define STAGED_REVIVAL "R" /* an insert that reopens a soft-deleted row, or an empty version */
 #define STAGED_VERSION "V" /* an update that closes the current row and opens another */
-#define STAGED_NOTHING "N"
+/* These are for reconcile.h. */
+#define STAGED_INSERT_LEFT_OUT "J"
+#define STAGED_DELETE_LEFT_OUT "G"
+#define STAGED_RESPELLED "S"
+#define STAGED_CANCELLED "X"
 
 /* Fills a template from the load's own parts, and these. */
 #define SQL(load, template, ...) FILL_WITH((load)->parts, template, __VA_ARGS__)
@@ -30,6 +36,7 @@ typedef bool column_test(const struct load *load, const struct load_column *colu
 
 column_test is_key;
 column_test is_updated;  /* an update sets it */
+column_test is_compared; /* and a change to it is a reason to update */
 column_test is_historic; /* a change to it opens a new version */
 
 /* The template filled for each column that passes (all, for NULL), with commas between. It may use
@@ -45,6 +52,8 @@ const char *columns_composed(const struct load *load, const char *question, cons
 
 /* x and s have the same key. */
 const char *keys_match(const struct load *load);
+/* The rows s and `alias` have the same staged key, spelled alike. */
+const char *staged_keys_match(const struct load *load, const char *alias);
 /* Also, s is one of `ops` (as in "UD"), and x is in scope. */
 const char *row_matches(const struct load *load, const char *ops);
 const char *staged_as(const char *ops);
@@ -61,6 +70,9 @@ const char *any_differs(const struct load *load, column_test *test, bool from_ol
 /* A staged key's columns under their rules, to group by; and the same as a select list. */
 const char *key_groups(const struct load *load);
 const char *key_selection(const struct load *load);
+
+/* One of the typed_ questions, with {may_round} and {may_truncate} filled in. */
+const char *with_allowances(const struct load *load, const char *question);
 
 /* Names a temporary table, which is dropped at the end. */
 const char *load_temporary(struct load *load, const char *purpose);

@@ -38,8 +38,9 @@ const char *facts_compose(struct steps *steps, const struct parts *table, const 
     for (const struct pairing *each = pairings->items; each < pairings->items + pairings->count;
          each++)
         APPEND(&rows,
-               format("%s, %s, %s", quote_literal(dialect, each->name),
-                      quote_literal(dialect, each->first), quote_literal(dialect, each->second)));
+               LIST_OF(quote_literal(dialect, each->name), quote_literal(dialect, each->first),
+                       quote_literal(dialect, each->second),
+                       quote_literal(dialect, each->third ? each->third : "")));
     const char *given = FILL(dialect->phrases->pairings,
                              {"rows", join_strings(&rows, dialect->phrases->between_pairings)});
     const char *joined = FILL_WITH(
@@ -59,11 +60,11 @@ static const char *between_breaks(const struct dialect *dialect, const char *nam
     return concatenate(dialect, STRINGS(line_break, format("LOWER(%s)", name), line_break));
 }
 
-const char *facts_ask_kind(struct steps *steps, const struct parts *table, const char *kind)
+const char *facts_ask_kind(struct steps *steps, const struct parts *table, const char *kinds)
 {
     const struct dialect *dialect = steps->dialect;
     return steps_text(steps, facts_join(dialect, table, between_breaks(dialect, "c.name"),
-                                        format("c.kind = '%s'", kind)));
+                                        format("c.kind IN (%s)", kinds)));
 }
 
 const char *facts_lists(const struct dialect *dialect, const char *answer, const char *name)

@@ -13,9 +13,9 @@ const char *facts_select(const struct parts *table, const char *aggregate, const
 const char *facts_join(const struct dialect *dialect, const struct parts *table, const char *value,
                        const char *condition);
 
-/* Two pieces of SQL about one column. */
+/* Pieces of SQL about one column; the third may be NULL. */
 struct pairing {
-    const char *name, *first, *second;
+    const char *name, *first, *second, *third;
 };
 
 struct pairings {
@@ -28,8 +28,9 @@ struct pairings {
 const char *facts_compose(struct steps *steps, const struct parts *table, const char *expression,
                           const struct pairings *pairings, size_t skipped_bytes);
 
-/* Asks which columns are of a kind; facts_lists then tests the answer for one name. */
-const char *facts_ask_kind(struct steps *steps, const struct parts *table, const char *kind);
+/* Asks which columns are of some kinds, as literals; facts_lists then tests the answer for one
+ * name. */
+const char *facts_ask_kind(struct steps *steps, const struct parts *table, const char *kinds);
 const char *facts_lists(const struct dialect *dialect, const char *answer, const char *name);
 
 /* Where zoned times are compared by the local clock, which repeats an hour each year: moves the

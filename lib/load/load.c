@@ -4,6 +4,7 @@
 #include "delta/header.h"
 #include "join/joined.h"
 #include "load/expressions.h"
+#include "load/judge.h"
 #include "load/proof.h"
 #include "load/stage.h"
 
@@ -48,18 +49,23 @@ static void refuse_bookkeeping_columns(const struct scope *scope, const struct c
                  values->owner, quoted(names[i]), i ? "history" : "soft-delete");
 }
 
-static void apply_catalog(struct load_column *column, const struct table *table)
+static void apply_catalog(struct load_column *column, const struct load_settings *settings)
 {
+    const struct table *table = settings->catalog;
     size_t found = columns_require(&table->columns, column->name, "the source");
     const struct table_column *details = &table->details[found];
+    struct column_note note = settings->notes ? settings->notes[found] : (struct column_note){0};
     column->name = table->columns.names.items[found];
     if (details->type.kind != TYPE_UNKNOWN)
         column->type = details->type;
+    if (note.is_tagged)
+        column->type =
+            (struct type){TYPE_TEXT, TYPE_TAGGED, TYPE_NO_LIMIT, .name = details->type.name};
     column->type.not_null = details->type.not_null && !details->fills_in_null;
     column->is_kept |= details->is_identity;
-    column->follows_spelling = column->is_key && details->type.kind == TYPE_TEXT &&
-                               (details->ignores_case || details->ignores_padding) &&
-                               !column->rule_flags;
+    column->is_ignored = note.is_ignored;
+    column->is_trusted = note.is_trusted;
+    column->is_loose = note.is_loose;
 }
 
 static void describe_columns(struct load *load, const struct columns *values, const size_t *fields)
@@ -92,7 +98,7 @@ static void describe_columns(struct load *load, const struct columns *values, co
             .is_overwritten = overwritten[i],
             .is_fixed = fixed[i]};
         if (settings->catalog)
-            apply_catalog(column, settings->catalog);
+            apply_catalog(column, settings);
         column->quoted = quote_name(load->dialect, column->name);
     }
     free(rules);
@@ -118,7 +124,7 @@ static void add_old_values(struct load *load, const struct columns *values,
                 continue;
             *column = (struct load_column){.name = old.names.items[i]};
             if (catalog)
-                apply_catalog(column, catalog);
+                apply_catalog(column, load->settings);
             column->quoted = quote_name(load->dialect, column->name);
             load->count_with_old++;
         }
@@ -135,7 +141,7 @@ static bool may_load_directly(const struct load *load)
 {
     const struct load_settings *settings = load->settings;
     const struct table *table = settings->catalog;
-    if (!settings->into_empty_table || load->dialect->always_stages ||
+    if (!settings->into_empty_table || load->judged_count || load->dialect->always_stages ||
         load->steps->stages_before_begin || settings->scope.where ||
         scope_columns(&settings->scope).count || table->is_view || table->references.count)
         return false;
@@ -184,6 +190,7 @@ struct load *load_begin(struct steps *steps, size_t part, const struct load_sett
     free(fields);
     if (end < names->count)
         add_old_values(load, &values, header, end + 1);
+    judge_choose_columns(load);
     load->is_direct = may_load_directly(load);
     stage_begin(load, names->count);
     return load;

@@ -4,7 +4,8 @@
  *   while (reader_next(delta, &block))
  *       load_stage(load, &block);
  *   load_end_staging(load);
- *   loads_apply(steps, &load, 1, false);
+ *   loads_check(steps, &load, 1);
+ *   loads_change(steps, &load, 1, false);
  */
 #ifndef DL_LOAD_H
 #define DL_LOAD_H
@@ -27,6 +28,18 @@ enum reload {
     RELOAD_REMOVES,  /* likewise, but the rows given are only proof that a copy exists */
 };
 
+/* What is known of a column from comparing a source with it. */
+struct column_note {
+    bool is_ignored; /* written, but no reason to update its row */
+    bool is_trusted; /* its values come from a column of the same type */
+    bool is_tagged;  /* see sql/tagged.h */
+    bool is_loose; /* a part of the key, and only the database can say which of its values are equal
+                    */
+};
+
+/* What a delta has that shows which of the table's rows the source did not pair with. */
+enum witnesses { WITNESS_NONE, WITNESS_DELETES, WITNESS_UNCHANGED };
+
 struct load_settings {
     struct table_name table;
     const struct rules *rules;
@@ -47,6 +60,8 @@ struct load_settings {
     const char *create_first;         /* a statement that makes the table */
     const char *joins, *filter; /* an extent that the scope cannot say; each follows the alias */
     enum reload reload;
+    const struct column_note *notes; /* per column of the table */
+    enum witnesses witnesses;        /* if the key is loose; see reconcile.h */
 };
 
 struct load_column {
@@ -56,9 +71,11 @@ struct load_column {
     size_t field, old_field;
     struct type type;
     unsigned rule_flags;
-    const char *is_binary, *is_zoned; /* SQL that says so, where it may be and that matters */
+    const char *is_binary, *is_bit; /* SQL that says so, where it may be and that matters */
     bool is_key, is_kept, is_overwritten, is_fixed, follows_spelling;
-    bool has_null; /* in some staged row */
+    bool is_ignored, is_trusted, is_loose;
+    size_t judged_as; /* its place among the columns that the database judges, from 1; else 0 */
+    bool has_null;    /* in some staged row */
 };
 
 /* Rows of another table that a foreign key's action deleted or changed. */
@@ -82,7 +99,13 @@ struct load {
     bool is_direct;    /* rows go straight into the table */
     bool deletes_last; /* rows that refer to them may be about to change */
 
-    uint64_t staged[OP_COUNT], left_out[OP_COUNT], last_line;
+    size_t judged_count, given_columns;
+    const char **witnesses; /* per column and candidate type: a value that it would not keep */
+    struct buf tried;
+
+    uint64_t staged[OP_COUNT], left_out[OP_COUNT], rows_in_stage, last_line;
+    bool is_reconciled;
+    const char *respelled; /* a temporary table */
     struct staging *staging;
     struct strings temporaries;
     struct comparison_memo **comparisons;
@@ -92,7 +115,7 @@ struct load {
     struct bookkeeping *bookkeeping;
     struct proof *proof;
     struct insertion *new_versions;
-    const char *new_rows, *revivals, *versions, *updated, *cleared;
+    const char *new_rows, *revivals, *versions, *updated, *deleted, *cleared;
     struct {
         struct cascade *items;
         size_t count, capacity;
@@ -110,9 +133,20 @@ struct load *load_begin(struct steps *steps, size_t part, const struct load_sett
 void load_stage(struct load *load, const struct block *rows);
 void load_end_staging(struct load *load);
 
-/* Locks, checks and changes all the tables, and proves the result. Only the commit is left. Parents
- * come first in `loads`. */
-void loads_apply(struct steps *steps, struct load **loads, size_t count, bool is_dry_run);
+/* Locks and checks all the tables. Parents come first in `loads`. */
+void loads_check(struct steps *steps, struct load **loads, size_t count);
+/* Changes them, and proves the result. Only the commit is left. */
+void loads_change(struct steps *steps, struct load **loads, size_t count, bool is_dry_run);
+
+/* Between those two: what follows FROM for some staged rows s, or NULL if there are none. A
+ * delete's s.dl_line is its place among the deletes, negated. */
+struct load_fates {
+    const char *updated, *versioned; /* the updates that change something */
+    const char *respelled;           /* inserts whose key is in the table, spelled another way */
+    const char *cancelled;           /* the deletes of those keys */
+};
+
+struct load_fates load_fates(const struct load *load);
 /* Afterwards: how many rows were inserted, updated or deleted, as an answer. */
 const char *load_changed(const struct load *load, enum op op);
 

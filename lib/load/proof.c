@@ -1,7 +1,5 @@
 #include "load/proof.h"
 
-#include <inttypes.h>
-
 #include "load/bookkeeping.h"
 #include "load/cascade.h"
 #include "load/changes.h"
@@ -17,7 +15,8 @@ struct proof {
     const char *has_code;   /* of its own */
     const char *any_code;   /* on any table of the load */
     const char *is_reached; /* rows that are not named could change */
-    const char *image, *bystanders, *rows_before, *planned_updates;
+    const char *image, *rows_before;
+    const char *bystanders, *updated; /* temporary tables of images */
 };
 
 static const struct parts *with_events(const struct load *load, bool inserts, bool updates,
@@ -34,7 +33,7 @@ static bool removes_rows(const struct load *load)
 
 static bool alters_rows(const struct load *load)
 {
-    return may_update(load) || (keeps_deleted_rows(load) && stage_rows(load)) ||
+    return may_update(load) || (keeps_deleted_rows(load) && load->rows_in_stage) ||
            (removes_rows(load) && *changes_unlinking(load));
 }
 
@@ -135,44 +134,90 @@ static const char *count_of_table(const struct load *load)
     return format("(SELECT COUNT(*) FROM %s%s x)", load->steps->gate, load->rows);
 }
 
+static const char *images_of(const struct load *load, const char *line, const char *from)
+{
+    return format("SELECT %s AS dl_line, %s FROM %s", line, load->proof->image, from);
+}
+
 static const char *images_of_table(const struct load *load)
 {
-    return format("SELECT %s FROM %s%s x", load->proof->image, load->steps->gate, load->rows);
+    return images_of(load, "0", format("%s%s x", load->steps->gate, load->rows));
+}
+
+static const char *create_images(struct load *load, const char *purpose)
+{
+    const char *name = load_temporary(load, purpose);
+    steps_statement(load->steps,
+                    SQL(load, load->dialect->statements->create_images, {"name", name}));
+    return name;
+}
+
+static const char *image_columns(const struct load *load)
+{
+    const char *column = load->dialect->statements->image_column;
+    return column ? format("dl_line, %s", column) : "*";
+}
+
+static void keep_images(const struct load *load, const char *table, const char *query)
+{
+    bool is_named = load->dialect->statements->image_column;
+    steps_statement(load->steps,
+                    format("INSERT INTO %s%s %s", table,
+                           is_named ? format(" (%s)", image_columns(load)) : "", query));
 }
 
 void proof_keep_bystanders(struct load *load)
 {
-    const struct statements *statements = load->dialect->statements;
     struct steps *steps = load->steps;
     struct proof *proof = load->proof;
+    if (steps_when(steps, STRINGS(proof->has_code, proof->is_reached))) {
+        proof->image = ask_image(load);
+        steps_end_when(steps);
+    }
     if (strcmp(proof->is_reached, "0") == 0)
         return;
     /* Rows that have gone straight in were to be the only ones. */
     if (load->is_direct)
         refuse_if(load, format("%s > 0", proof->is_reached),
                   "a trigger was added while it was being loaded; run again", NULL);
-    proof->bystanders = load_temporary(load, "bystanders");
-    steps_statement(steps, SQL(load, statements->create_images, {"name", proof->bystanders}));
+    proof->bystanders = create_images(load, "bystanders");
     steps_when(steps, STRINGS(proof->is_reached));
-    proof->image = ask_image(load);
     proof->rows_before = steps_number(steps, count_of_table(load));
     const char *named = named_rows(load);
-    steps_statement(
-        steps, format("INSERT INTO %s%s %s%s", proof->bystanders,
-                      statements->image_column ? format(" (%s)", statements->image_column) : "",
-                      images_of_table(load),
-                      named ? format("\n  EXCEPT SELECT %s FROM %s", proof->image, named) : ""));
+    keep_images(
+        load, proof->bystanders,
+        join_strings(STRINGS(images_of_table(load), named ? images_of(load, "0", named) : NULL),
+                     "\n  EXCEPT "));
     steps_end_when(steps);
 }
 
-void proof_count_updates(struct load *load)
+static const char *images_to_update(const struct load *load)
 {
-    const char *updated = changes_update_condition(load);
-    if (!*updated || !steps_when(load->steps, STRINGS(load->proof->has_code)))
+    return images_of(load, "s.dl_line", joined_on(load, changes_update_condition(load)));
+}
+
+void proof_keep_updated(struct load *load)
+{
+    struct proof *proof = load->proof;
+    if (!*changes_update_condition(load) || strcmp(proof->has_code, "0") == 0)
         return;
-    load->proof->planned_updates =
-        steps_number(load->steps, format("(SELECT COUNT(*) FROM %s)", joined_on(load, updated)));
+    proof->updated = create_images(load, "updated");
+    steps_when(load->steps, STRINGS(proof->has_code));
+    keep_images(load, proof->updated, images_to_update(load));
     steps_end_when(load->steps);
+}
+
+/* A trigger may stamp the row that it is given, but not leave it just as it was. */
+static void check_updates_took(const struct load *load)
+{
+    const struct parts *parts = PARTS(NULL, {"line", refusal_number(load, "dl_line")},
+                                      {"origin", quote_literal(load->dialect, load->origin)});
+    steps_check(load->steps,
+                refusal_query(
+                    load, CULPRITS " kept the row on line {line} of {origin} from changing at all",
+                    parts,
+                    format("(SELECT %s FROM %s\n  INTERSECT %s) dl_same", image_columns(load),
+                           load->proof->updated, images_to_update(load))));
 }
 
 struct strings proof_of_references(const struct load *load)
@@ -206,12 +251,8 @@ static void check_named_rows(const struct load *load)
     const char *chosen = load->scope.is_chosen,
                *text = CULPRITS " kept the row with {key} from being loaded as given";
     const char *written = staged_as(STAGED_INSERT STAGED_REVIVAL STAGED_UPDATE STAGED_VERSION);
-    const char *differs = any_differs(load, is_updated, false);
-    /* A trigger may stamp the row that it is given, so long as the row was written at all. */
+    const char *differs = any_differs(load, is_compared, false);
     const char *must_be_equal = format("%s = 0", proof->any_code);
-    if (proof->planned_updates)
-        must_be_equal = format("(%s OR (%s AND %s < %s))", must_be_equal, staged_as(STAGED_UPDATE),
-                               load->updated, proof->planned_updates);
     const struct row_fault faults[] = {
         {ALL_OF(written, format("NOT %s", is_matched(load))), text},
         {ALL_OF(staged_as(STAGED_DELETE), is_matched(load)),
@@ -229,15 +270,14 @@ static void check_named_rows(const struct load *load)
 static void check_bystanders(const struct load *load)
 {
     const struct proof *proof = load->proof;
-    const char *column = load->dialect->statements->image_column;
     steps_check(
         load->steps,
         refusal_query(load, CULPRITS " removed or altered a row that the delta did not name", NULL,
-                      format("(SELECT %s FROM %s\n  EXCEPT %s) dl_lost", column ? column : "*",
+                      format("(SELECT %s FROM %s\n  EXCEPT %s) dl_lost", image_columns(load),
                              proof->bystanders, images_of_table(load))));
-    uint64_t deleted = keeps_deleted_rows(load) ? 0 : load->staged[OP_DELETE];
     const char *added = steps_sum(STRINGS(proof->rows_before, load->new_rows, load->versions));
-    const char *removed = steps_sum(STRINGS(format("%" PRIu64, deleted), load->cleared));
+    const char *removed =
+        steps_sum(STRINGS(keeps_deleted_rows(load) ? NULL : load->deleted, load->cleared));
     const char *surplus =
         steps_number(load->steps, format("%s + %s - %s", count_of_table(load), removed, added));
     refuse_if(load, format("%s > 0", surplus),
@@ -261,9 +301,13 @@ void proof_check(const struct load *load)
     }
     /* A flag or a time of a type that we did not foresee might not read back as it was meant. */
     const char *has_bookkeeping = keeps_deleted_rows(load) ? "1" : "0";
-    if (load->key_count && stage_rows(load) && !load->is_direct &&
+    if (load->key_count && load->rows_in_stage && !load->is_direct &&
         steps_when(steps, STRINGS(proof->has_code, proof->is_reached, has_bookkeeping))) {
         check_named_rows(load);
+        steps_end_when(steps);
+    }
+    if (proof->updated && steps_when(steps, STRINGS(proof->has_code))) {
+        check_updates_took(load);
         steps_end_when(steps);
     }
     if (steps_when(steps, STRINGS(proof->is_reached))) {

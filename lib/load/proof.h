@@ -16,8 +16,8 @@ bool proof_inserts_are_plain(const struct load *load);
 void proofs_ask(struct load **loads, size_t count);
 /* Keeps the images of the rows that a reload does not clear, or that the delta does not name. */
 void proof_keep_bystanders(struct load *load);
-/* After changes_plan. */
-void proof_count_updates(struct load *load);
+/* After changes_plan: likewise for the rows that are to be updated. */
+void proof_keep_updated(struct load *load);
 /* Checks that say which staged row breaks a foreign key. */
 struct strings proof_of_references(const struct load *load);
 void proof_check(const struct load *load);

@@ -30,7 +30,7 @@ static const char *count_without_copy(const struct load *load)
             {"extent", rows_in_extent(load)}, {"given", exact_values(load, "s.{staged}")}));
     return FILL("CASE WHEN {differing} > {surplus} THEN {differing} ELSE {surplus} END",
                 {"differing", differing},
-                {"surplus", format("%s - %" PRIu64, load->cleared, stage_rows(load))});
+                {"surplus", format("%s - %" PRIu64, load->cleared, load->rows_in_stage)});
 }
 
 static void refuse_past_limit(const struct load *load, const char *rows, const char *text)
@@ -49,7 +49,7 @@ void reload_check(struct load *load)
     load->cleared =
         steps_number(load->steps, format("(SELECT COUNT(*) FROM %s)", rows_in_extent(load)));
     /* A reload may delete any number of rows, unless there is nothing to put in their place. */
-    if (!stage_rows(load))
+    if (!load->rows_in_stage)
         refuse_past_limit(load, load->cleared,
                           "the source has no rows, so refusing to delete the {count} in scope; "
                           "if that is right, allow it with --max-delete {count}");

@@ -2,6 +2,7 @@
 
 #include "load/checks.h"
 #include "load/expressions.h"
+#include "load/judge.h"
 #include "load/stage_row.h"
 #include "load/text_stage.h"
 
@@ -23,20 +24,22 @@ static void ask_about_types(struct load *load)
 {
     const struct dialect *dialect = load->dialect;
     const struct load_settings *settings = load->settings;
-    bool needs_zones = dialect->phrases->zoned_differs, needs_binary = dialect->phrases->contains;
-    const char *binary = NULL, *zoned = NULL;
+    bool needs_binary = dialect->phrases->contains;
+    const char *binary = NULL, *bits = NULL;
     if (!settings->catalog && needs_binary)
-        binary = facts_ask_kind(load->steps, load->parts, "binary");
-    if (!settings->catalog && needs_zones)
-        zoned = facts_ask_kind(load->steps, load->parts, "zoned");
+        binary = facts_ask_kind(load->steps, load->parts, "'binary', 'bit'");
+    /* A column that only the table has cannot be given a rule. */
+    if (!settings->catalog && dialect->spelling->has_bare_booleans &&
+        load->count_with_old > load->column_count)
+        bits = facts_ask_kind(load->steps, load->parts, "'bit'");
     struct strings zoned_key = {0};
     for (struct load_column *each = load->columns; each < load->columns + load->count_with_old;
          each++) {
         if (needs_binary && each->type.kind == TYPE_UNKNOWN)
             each->is_binary = binary ? facts_lists(dialect, binary, each->name) : "1 = 1";
-        if (needs_zones && may_be_zoned(each))
-            each->is_zoned = zoned ? facts_lists(dialect, zoned, each->name) : "1 = 1";
-        if (each->is_key && each->is_zoned)
+        if (bits && !each->staged)
+            each->is_bit = facts_lists(dialect, bits, each->name);
+        if (each->is_key && may_be_zoned(each))
             APPEND(&zoned_key, each->name);
     }
     /* Not under a condition of the user's, whose times are local. */
@@ -47,16 +50,18 @@ static void ask_about_types(struct load *load)
 static struct destination describe_destination(const struct load *load)
 {
     const struct dialect *dialect = load->dialect;
-    size_t most = 2 + 2 * load->count_with_old;
+    size_t most = 2 + 2 * load->count_with_old + load->given_columns;
     struct type *types = NEW_ARRAY(struct type, most);
     struct destination to = {.types = types,
                              .is_binary = NEW_ARRAY(const char *, most),
+                             .is_bit = NEW_ARRAY(const char *, most),
                              .width = load->is_direct ? 0 : 2,
                              .origin = load->origin};
     for (const struct load_column *each = load->columns;
          each < load->columns + load->count_with_old; each++)
         for (int copies = !!each->staged + (each->staged_old && !load->is_direct); copies--;) {
             types[to.width] = each->type;
+            to.is_bit[to.width] = each->is_bit;
             to.is_binary[to.width++] = each->is_binary;
         }
     if (load->is_direct) {
@@ -65,7 +70,9 @@ static struct destination describe_destination(const struct load *load)
         to.insert = SQL(load, dialect->statements->insert, {"columns", to.columns});
     } else {
         to.table = load->text_stage ? load->text_stage : load->stage;
-        to.columns = LIST_OF("dl_op, dl_line", stage_column_list(load, "{staged}", "{staged}"));
+        to.columns = LIST_OF("dl_op, dl_line", stage_column_list(load, "{staged}", "{staged}"),
+                             judge_given_columns(load, "{staged}"));
+        to.width += load->given_columns;
         to.insert = format("INSERT INTO %s (%s)", to.table, to.columns);
     }
     return to;
@@ -75,15 +82,21 @@ static void create_stage(struct load *load)
 {
     const struct statements *statements = load->dialect->statements;
     APPEND(&load->temporaries, load->stage);
-    if (statements->create_text_stage) {
+    const struct fit_settings *fit = &load->settings->fit;
+    /* A typed stage would refuse what is to be rounded or cut. */
+    if (load->dialect->takes_rows_as_text ||
+        (load->judged_count && (fit->may_round || fit->may_truncate)))
         text_stage_create(load);
+    if (load->dialect->takes_rows_as_text)
         return;
-    }
     const char *old =
         FILL(statements->old_column ? statements->old_column : "{value}", {"value", "x.{column}"});
     const char *columns =
         stage_column_list(load, "x.{column} AS {staged}", format("%s AS {staged}", old));
-    steps_statement(load->steps, SQL(load, statements->create_stage, {"columns", columns}));
+    steps_statement(
+        load->steps,
+        SQL(load, statements->create_stage,
+            {"columns", LIST_OF(columns, judge_given_columns(load, statements->given_column))}));
 }
 
 void stage_begin(struct load *load, size_t fields)
@@ -107,11 +120,12 @@ void stage_begin(struct load *load, size_t fields)
     load->staging->batch.width = load->staging->destination.width;
 }
 
-static enum op read_op(const struct block *block, size_t row, struct span field)
+static enum op read_op(const struct load *load, const struct block *block, size_t row,
+                       struct span field)
 {
     struct span word = field_text(field);
     enum op op = op_named(word);
-    if (op != OP_UNCHANGED && op != OP_COUNT)
+    if ((op != OP_UNCHANGED || load->settings->origin) && op != OP_COUNT)
         return op;
     block_fail(block, row, DELTA_OP " is %s, but must be insert, update or delete",
                quoted_span(word));
@@ -124,24 +138,49 @@ static bool is_left_out(const struct load_settings *settings, enum op op)
     return (op == OP_UPDATE || settings->no_insert) && (op == OP_INSERT || settings->no_update);
 }
 
+/* Counts the row, and returns what it is staged as; NULL if it is not. */
+static const char *role_of(struct load *load, enum op op)
+{
+    static const char *const roles[] = {NULL, STAGED_INSERT, STAGED_UPDATE, STAGED_DELETE,
+                                        STAGED_UPSERT};
+    const struct load_settings *settings = load->settings;
+    if (op == OP_UNCHANGED)
+        return NULL;
+    if (!is_left_out(settings, op)) {
+        load->staged[op]++;
+        return roles[op];
+    }
+    load->left_out[op]++;
+    if (settings->reload == RELOAD_REMOVES)
+        return STAGED_NOTHING;
+    return op == OP_INSERT && settings->witnesses ? STAGED_INSERT_LEFT_OUT : NULL;
+}
+
+static const char *role_as_witness(const struct load_settings *settings, enum op op)
+{
+    if (settings->witnesses == WITNESS_UNCHANGED)
+        return op == OP_UNCHANGED || (op == OP_UPDATE && settings->no_update) ? STAGED_NOTHING
+                                                                              : NULL;
+    return op == OP_DELETE && is_left_out(settings, op) ? STAGED_DELETE_LEFT_OUT : NULL;
+}
+
 static void fill_batch(struct load *load, const struct block *block)
 {
     const struct load_settings *settings = load->settings;
-    struct fields *fields = &load->staging->fields;
-    rowset_reset(&load->staging->batch, block_rows(block));
+    struct staging *staging = load->staging;
+    struct fields *fields = &staging->fields;
+    rowset_reset(&staging->batch, block_rows(block));
     for (size_t i = 0; i < block_rows(block); i++) {
         fields_split(fields, block_row(block, i));
+        enum op op = settings->op ? settings->op : read_op(load, block, i, fields_get(fields, 0));
         struct staged_row row = {
-            block, i, settings->op ? settings->op : read_op(block, i, fields_get(fields, 0)),
+            block, i, load->is_reconciled ? role_as_witness(settings, op) : role_of(load, op),
             settings->origin ? strtoull(fields_get(fields, 1).data, NULL, 10)
-                             : block_line(block, i)};
-        if (is_left_out(settings, row.op)) {
-            load->left_out[row.op]++;
-            if (settings->reload != RELOAD_REMOVES)
-                continue;
-            row.op = OP_UNCHANGED;
-        }
-        load->staged[row.op]++;
+                             : block_line(block, i),
+            op == OP_DELETE && settings->origin ? ++staging->deletes : 0};
+        if (!row.role)
+            continue;
+        load->rows_in_stage++;
         load->last_line = MAX(load->last_line, row.line);
         stage_row(load, &row);
     }
@@ -179,15 +218,21 @@ void load_end_staging(struct load *load)
     rowset_free(&staging->batch);
     buf_free(&staging->unquoted);
     buf_free(&staging->fitted);
+    staging->deletes = 0;
     if (!staging->has_rows)
         return;
+    staging->has_rows = false;
     load->steps->end_rows(load->steps);
+    if (!load->given_columns)
+        judge_check(load);
+    if (load->text_stage)
+        text_stage_convert(load);
+    if (load->given_columns)
+        judge_check(load);
     if (stage_shifts_zone(load))
         steps_statement(load->steps, statements->end_zoned_rows);
     if (load->is_direct)
         return;
-    if (load->text_stage)
-        text_stage_convert(load);
     adopt_stored_types(load);
     steps_statement(load->steps,
                     SQL(load, statements->after_staging,
@@ -206,12 +251,4 @@ const char *stage_count(const struct load *load, const char *ops)
 {
     return steps_number(
         load->steps, format("(SELECT COUNT(*) FROM %s s WHERE %s)", load->stage, staged_as(ops)));
-}
-
-uint64_t stage_rows(const struct load *load)
-{
-    uint64_t rows = 0;
-    for (enum op op = 0; op < OP_COUNT; op++)
-        rows += load->staged[op];
-    return rows;
 }

@@ -12,6 +12,5 @@ bool stage_shifts_zone(const struct load *load);
 void stage_update(const struct load *load, const char *assignments, const char *condition);
 /* Asks how many staged rows are one of `ops`. */
 const char *stage_count(const struct load *load, const char *ops);
-uint64_t stage_rows(const struct load *load);
 
 #endif

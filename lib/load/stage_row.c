@@ -1,6 +1,8 @@
 #include "load/stage_row.h"
 
 #include "load/expressions.h"
+#include "load/judge.h"
+#include "sql/tagged.h"
 
 static noreturn void refuse_row(const struct load *load, const struct staged_row *row,
                                 const char *reason)
@@ -19,6 +21,19 @@ static enum cell_kind cell_kind_of(enum type_kind kind)
     return special[kind] ? special[kind] : CELL_TEXT;
 }
 
+static enum cell_kind take_tag(struct span *value)
+{
+    if (is_tagged(*value)) {
+        bool is_binary = *value->data == TAG_BINARY;
+        *value = span_from(*value, is_binary ? 1 + strlen("\\x") : 1);
+        return is_binary ? CELL_BINARY : CELL_TEXT;
+    }
+    static const char infinities[][PADDING] = {"9e999", "-9e999"};
+    if (span_ends_with(*value, span_of("Inf")) && reads_as_number(*value))
+        *value = span_of(infinities[*value->data == '-']);
+    return reads_as_number(*value) ? CELL_BARE : CELL_TEXT;
+}
+
 /* What came from the target is only compared, so it is not refused. */
 static ALWAYS_INLINE struct cell make_cell(const struct load *load, const struct staged_row *row,
                                            const struct load_column *column, struct span field,
@@ -34,11 +49,13 @@ static ALWAYS_INLINE struct cell make_cell(const struct load *load, const struct
     }
     struct span value = *field.data == '"' ? field_value(field, &staging->unquoted) : field;
     enum cell_kind kind = CELL_TEXT;
-    if (column->type.kind != TYPE_UNKNOWN) {
+    if (column->type.traits & TYPE_TAGGED) {
+        kind = take_tag(&value);
+    } else if (column->type.kind != TYPE_UNKNOWN) {
         const struct fit_settings *settings = &load->settings->fit;
         struct span fitted = value;
         enum fit fit = fit_value(&fitted, &column->type, load->dialect, settings, &staging->fitted);
-        if (fit && is_written)
+        if (fit && is_written && !column->is_trusted)
             refuse_row(load, row, fit_explain(fit, field, &column->type, column->name, settings));
         value = fit ? value : fitted;
         kind = fit ? CELL_TEXT : cell_kind_of(column->type.kind);
@@ -76,25 +93,61 @@ static void check_row(struct load *load, const struct staged_row *row)
     if (!has_key)
         refuse_row(load, row,
                    "the key is NULL, so the row cannot be matched\ngive it a key, or remove it");
-    if (!load->key_count && row->op != OP_INSERT && row->op != OP_UNCHANGED)
-        refuse_row(load, row,
-                   format("a row to %s needs a key\nname it with --key", op_name(row->op)));
+    if (!load->key_count && !strchr(STAGED_INSERT STAGED_NOTHING, *row->role))
+        refuse_row(load, row, "a row to update or delete needs a key\nname it with --key");
 }
 
-static struct cell *add_op_and_line(struct staging *staging, const struct staged_row *row,
-                                    struct cell *cell)
+static struct cell kept_cell(struct staging *staging, enum cell_kind kind)
 {
-    static const char letters[][PADDING] = {[OP_UNCHANGED] = STAGED_NOTHING,
-                                            [OP_INSERT] = STAGED_INSERT,
-                                            [OP_UPDATE] = STAGED_UPDATE,
-                                            [OP_DELETE] = STAGED_DELETE,
-                                            [OP_UPSERT] = STAGED_UPSERT};
+    struct span kept = rowset_keep(&staging->batch, buf_span(&staging->fitted));
     staging->fitted.size = 0;
-    buf_add_number(&staging->fitted, row->line);
-    struct span line = rowset_keep(&staging->batch, buf_span(&staging->fitted));
-    *cell++ = (struct cell){letters[row->op], 1, CELL_TEXT};
-    *cell++ = (struct cell){line.data, (uint32_t)line.size, CELL_NUMBER};
+    return (struct cell){kept.data, (uint32_t)kept.size, kind};
+}
+
+static struct cell *add_role_and_line(struct staging *staging, const struct staged_row *row,
+                                      struct cell *cell)
+{
+    staging->fitted.size = 0;
+    buf_add_byte(&staging->fitted, *row->role);
+    *cell++ = kept_cell(staging, CELL_TEXT);
+    buf_add(&staging->fitted, "-", row->place_of_delete > 0);
+    buf_add_number(&staging->fitted, row->place_of_delete ? row->place_of_delete : row->line);
+    *cell++ = kept_cell(staging, CELL_NUMBER);
     return cell;
+}
+
+static void add_as_given(struct buf *out, struct cell cell)
+{
+    buf_add(out, "\\x", cell.kind == CELL_BINARY ? 2 : 0);
+    size_t start = out->size;
+    buf_add_span(out, cell_span(cell));
+    for (char *at = buf_room(out, 1) - (out->size - start);
+         (at = memchr(at, GIVEN_SEPARATOR, (size_t)(out->data + out->size - at)));)
+        --*at;
+    buf_add_byte(out, GIVEN_SEPARATOR);
+}
+
+/* `values` are the row's cells after its role and line, and `given` follow them. */
+static void add_given_text(const struct load *load, const struct cell *values, struct cell *given)
+{
+    struct staging *staging = load->staging;
+    size_t index = 0;
+    staging->fitted.size = 0;
+    for (const struct load_column *each = load->columns; each < load->columns + load->column_count;
+         values += 1 + !!each->staged_old, each++) {
+        if (!each->judged_as)
+            continue;
+        if (judge_given_index(load, each) > index)
+            given[index++] = kept_cell(staging, CELL_TEXT);
+        add_as_given(&staging->fitted, *values);
+    }
+    given[index] = kept_cell(staging, CELL_TEXT);
+}
+
+static bool may_be_number(struct cell cell)
+{
+    return cell.kind != CELL_NULL && cell.kind != CELL_BINARY && cell.size &&
+           (unsigned char)*cell.data <= '9';
 }
 
 void stage_row(struct load *load, const struct staged_row *row)
@@ -102,19 +155,30 @@ void stage_row(struct load *load, const struct staged_row *row)
     struct staging *staging = load->staging;
     struct rowset *batch = &staging->batch;
     struct cell *cell = rowset_row(batch, batch->count);
+    bool is_new = *row->role == *STAGED_INSERT || *row->role == *STAGED_UPSERT;
+    bool is_update = *row->role == *STAGED_UPDATE, is_delete = *row->role == *STAGED_DELETE;
     check_row(load, row);
     if (!load->is_direct)
-        cell = add_op_and_line(staging, row, cell);
+        cell = add_role_and_line(staging, row, cell);
+    const struct cell *values = cell;
     for (const struct load_column *each = load->columns;
          each < load->columns + load->count_with_old; each++) {
-        bool is_written =
-            row->op == OP_UPDATE ? !each->is_kept : row->op == OP_INSERT || row->op == OP_UPSERT;
-        if (each->staged)
-            *cell++ =
+        bool is_written = is_new || (is_update && !each->is_kept);
+        if (each->staged) {
+            *cell =
                 make_cell(load, row, each, fields_get(&staging->fields, each->field), is_written);
+            if (load->witnesses && (is_written || each->is_key) && may_be_number(*cell))
+                judge_try_candidates(load, (size_t)(each - load->columns), cell_span(*cell),
+                                     row->line);
+            cell++;
+        }
         if (each->staged_old && !load->is_direct)
-            *cell++ =
-                make_cell(load, row, each, fields_get(&staging->fields, each->old_field), false);
+            *cell++ = each->staged || is_delete
+                          ? make_cell(load, row, each,
+                                      fields_get(&staging->fields, each->old_field), false)
+                          : (struct cell){0};
     }
+    if (load->given_columns)
+        add_given_text(load, values, cell);
     batch->lines[batch->count++] = row->line;
 }

@@ -10,13 +10,15 @@ struct staging {
     struct rowset batch;
     struct buf unquoted, fitted;
     bool has_rows;
+    uint64_t deletes;
 };
 
 struct staged_row {
     const struct block *block;
     size_t index;
-    enum op op;
+    const char *role; /* one of STAGED_ */
     uint64_t line;
+    uint64_t place_of_delete; /* for one that is on no line, from 1 */
 };
 
 /* Adds the row, which is in the staging's fields, to its batch. */

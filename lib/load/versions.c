@@ -29,26 +29,20 @@ static const char *ask_carried(const struct load *load)
 static struct insertion *copy_old_versions(struct load *load)
 {
     const char *copy = load_temporary(load, "versions");
-    struct strings keys = {0}, same_key = {0}, values = {0};
+    struct strings values = {0};
     for (const struct load_column *each = load->columns; each < load->columns + load->column_count;
          each++) {
         bool stays = each->is_kept && !each->is_key;
         APPEND(&values, format("%s.%s", stays ? "x" : "s", stays ? each->quoted : each->staged));
-        if (!each->is_key)
-            continue;
-        APPEND(&keys, format("s.%s", each->staged));
-        APPEND(&same_key,
-               FILL(each->has_null ? load->dialect->phrases->same_or_both_null : "{left} = {right}",
-                    {"left", format("x.%s", each->staged)},
-                    {"right", format("s.%s", each->staged)}));
     }
-    steps_statement(load->steps, SQL(load, load->dialect->statements->copy_rows, {"name", copy},
-                                     {"columns", LIST_OF(join_strings(&keys, ", "), "x.*")},
-                                     {"rest", joined_on(load, row_matches(load, STAGED_VERSION))}));
+    steps_statement(load->steps,
+                    SQL(load, load->dialect->statements->copy_rows, {"name", copy},
+                        {"columns", LIST_OF(column_list(load, "s.{staged}", is_key), "x.*")},
+                        {"rest", joined_on(load, row_matches(load, STAGED_VERSION))}));
     struct insertion *rows = NEW(struct insertion);
     *rows = (struct insertion){join_strings(&values, ", "), ask_carried(load),
                                format("%s s JOIN %s x ON %s WHERE %s", load->stage, copy,
-                                      join_strings(&same_key, " AND "), staged_as(STAGED_VERSION))};
+                                      staged_keys_match(load, "x"), staged_as(STAGED_VERSION))};
     return rows;
 }
 

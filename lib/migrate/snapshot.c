@@ -36,15 +36,18 @@ static struct snapshot snapshot_new(const struct plan *plan, const char *temp_di
 }
 
 struct snapshot snapshot_of_database(const struct plan *plan, const struct database *database,
-                                     const char *temp_dir)
+                                     const struct layout *layout, const char *temp_dir)
 {
     struct snapshot snapshot = snapshot_new(plan, temp_dir);
     struct connection *connection = connection_open(database, ACCESS_READ);
+    snapshot.dialect = connection->dialect;
+    snapshot.layout = layout;
     connection_hold_still(connection);
     struct catalog catalog = plan_read_catalog(plan, connection);
     for (size_t i = 0; i < plan->count; i++) {
         struct snapshot_part *part = &snapshot.parts[i];
         part->export = export_of_entry(plan, &plan->items[i], &catalog, connection);
+        export_tag(&part->export, connection->dialect);
         part->name = format("the source's %s", part->export.name);
     }
     for (struct snapshot_part *part = snapshot.parts; part < snapshot.parts + plan->count; part++)
@@ -127,6 +130,9 @@ struct reader *snapshot_open(const struct snapshot *snapshot, size_t entry,
     struct part_input *input = NEW(struct part_input);
     *input = (struct part_input){
         {.stream.fill = read_part, .name = part->name, .fd = -1}, snapshot, entry};
-    return part->export.count ? reader_open_bare(&input->input, export_names(&part->export), 0)
-                              : reader_open(&input->input, snapshot->layout, wanted);
+    if (!part->export.count)
+        return reader_open(&input->input, snapshot->layout, wanted);
+    struct reader *reader = reader_open_bare(&input->input, export_names(&part->export), 0);
+    reader->layout = snapshot->layout;
+    return reader;
 }

@@ -14,11 +14,12 @@ struct snapshot {
         struct extent extent;
     } * parts;
     const struct layout *layout;
+    const struct dialect *dialect; /* of a database */
 };
 
 /* Reads all the tables in one transaction. */
 struct snapshot snapshot_of_database(const struct plan *plan, const struct database *database,
-                                     const char *temp_dir);
+                                     const struct layout *layout, const char *temp_dir);
 /* From files named after the tables. */
 struct snapshot snapshot_of_folder(const struct plan *plan, const char *folder,
                                    const struct layout *layout, const char *temp_dir);

@@ -79,8 +79,7 @@ void migrate_target(const struct migration *migration, size_t index,
             ? script_open(target->database->engine, output_open(script_path(migration, index)))
             : NULL;
     struct run *run =
-        run_new(connection_open(target->database, script ? ACCESS_READ : ACCESS_WRITE),
-                resources->temp_dir);
+        run_new(connection_open(target->database, script ? ACCESS_READ : ACCESS_WRITE), resources);
     struct steps *steps = script ? &script->steps : &run->steps;
     struct catalog catalog = plan_read_catalog(plan, run->connection);
     struct sync *syncs = NEW_ARRAY(struct sync, plan->count);
@@ -94,6 +93,9 @@ void migrate_target(const struct migration *migration, size_t index,
         syncs[i].resources = resources;
         syncs[i].source = snapshot_open(
             &migration->snapshot, i, key->count ? key : &syncs[i].settings.catalog->columns.names);
+        if (migration->snapshot.dialect)
+            syncs[i].typed_source = (struct typed_source){migration->snapshot.dialect,
+                                                          &migration->snapshot.parts[i].export};
         sync_stage(&syncs[i], steps, i);
         reader_close(syncs[i].source);
     }

@@ -16,8 +16,8 @@ struct spelling {
     const char *(*why_unsafe)(const char *name);
     /* Writes nothing that holds a line break of the value's. */
     void (*add_literal)(struct buf *out, struct span value);
-    const char *binary_prefix, *binary_suffix; /* around hex digits */
-    bool has_bare_booleans;                    /* a BIT would take '1' as the character's code */
+    void (*add_binary)(struct buf *out, struct span digits); /* if not as in x'00ff' */
+    bool has_bare_booleans; /* a BIT would take '1' as the character's code */
     /* The end of a literal, name or comment of the dialect's own that starts at `at`, or
      * NULL. Those of standard SQL need not be known. */
     const char *(*skip_token)(const char *sql, const char *at);
@@ -35,12 +35,13 @@ struct phrases {
         *binary_as_text; /* {value}; the second where the first cannot take bytes */
     const char *exact;   /* {value}, in a form that is equal only to the same value */
     const char *same_or_both_null, *differs;  /* {left}, {right} */
-    const char *zoned_differs;                /* where `differs` sees only the local time */
     const char *later;                        /* {left} is a later time than {right} */
     const char *concatenation, *concatenator; /* {list}; what stands between its items */
     const char *aggregation;                  /* joins every row's {value}, with nothing between */
-    /* A table v(name, first, second) of {rows}, and what stands between them. */
+    /* A table v(name, first, second, third) of {rows}, and what stands between them. */
     const char *pairings, *between_pairings;
+    /* The value at {position} in the list {given}; NULL where rows come as text anyway. */
+    const char *given_value;
     const char *prefix;       /* the first {length} characters of {value} */
     const char *contains;     /* {list} has {item} in it */
     const char *first_rows;   /* {count} rows of SELECT {rest} */
@@ -67,8 +68,14 @@ struct questions {
     const char *typed_differs, *typed_exact, *typed_assignment;
     /* Likewise, for one that takes rows best as text, into a table of their own:
      *   declaration  "; first type", where `first` adds a column to the stage
-     *   conversion   ", ... AS second" for the text `first` */
+     *   conversion   ", ... AS second" for `first`, which is "text" or "bytes" as v.third says */
     const char *typed_declaration, *typed_conversion;
+    /* Likewise: " WHEN ..." and then v.third, where the text `first` would not be kept. `second` is
+     * that value as it was staged, or "" if `first` is bytes. This and the conversion have
+     * {may_round} and {may_truncate}, as 1 or 0. */
+    const char *typed_loss;
+    /* Likewise: ", ..." which is 1 if the time `first` is in an hour that the clocks repeat. */
+    const char *typed_ambiguity;
     /* A query that waits for other loads of the table, which need not exist, and gives a `message`
      * if it could not. */
     const char *turn;
@@ -101,16 +108,19 @@ struct statements {
      * declarations.text or .binary. Then `create_stage` only confirms that its {columns} exist, and
      * the second statement, followed by a name and a type, adds each. */
     const char *create_text_stage, *add_to_stage;
-    const char *old_column; /* {value} in that list, where it must take NULL */
+    const char *text_stage_type; /* if not declarations.text */
+    const char *given_column;    /* {staged}, an empty column of text in a select list */
+    const char *old_column;      /* {value} in that list, where it must take NULL */
     const char *begin_zoned_rows, *end_zoned_rows; /* around rows that may have times in UTC */
-    const char *after_staging;                     /* {columns} are what it is searched by */
+    const char *begin_zoned_update; /* {tests}, by typed_ambiguity; end_zoned_rows follows it */
+    const char *after_staging;      /* {columns} are what it is searched by */
     /* Gives the stage's {staged} the storage class that the untyped {column} has, if {condition}.
      */
     const char *adopt_stored_type;
     const char
         *update_stage; /* {assignments}, {condition}; {unchanged} assigns values to themselves */
     const char *copy_rows; /* makes the temporary table {name} of SELECT {columns} FROM {rest} */
-    const char *create_images;  /* a temporary table {name} for `image`s */
+    const char *create_images;  /* a temporary table {name} for a dl_line and an `image` */
     const char *image_column;   /* its column; NULL if it has the same ones as the table */
     const char *drop_temporary; /* {name} */
 
@@ -132,6 +142,14 @@ struct statements {
         *resume_references; /* where each row is checked as it goes in */
 };
 
+/* A type, and what column_facts has as the `affinity` of its columns. */
+struct candidate {
+    const char *kind;
+    struct type type;
+};
+
+enum { MOST_CANDIDATES = 3 };
+
 struct dialect {
     const char *default_schema; /* keeps a temporary table from hiding the target */
     const char *current_schema; /* an expression */
@@ -141,12 +159,17 @@ struct dialect {
     bool chains_changes; /* several can be one statement, with foreign keys checked at its end */
     bool stage_lacks_collation;
     bool ddl_commits;
-    bool always_stages; /* even the rows for an empty table */
+    bool is_dynamically_typed; /* any column can hold any kind of value, and none is a time */
+    bool takes_rows_as_text;   /* see load/text_stage.h */
+    bool always_stages;        /* even the rows for an empty table */
 
     /* From a declaration such as "numeric(10,2)". */
     struct type (*type_declared)(const char *declaration);
-    /* Optional: what it exports beyond ISO 8601, and reads back with no doubt about the meaning. */
-    bool (*is_special_time)(struct span value, const struct type *type);
+    /* Optional, for what it exports beyond ISO 8601 and reads back with no doubt about the meaning:
+     * appends an ordinary time that is otherwise the same. False for anything else. */
+    bool (*ordinary_time)(struct buf *out, struct span value, const struct type *type);
+    /* Where it has no typed_loss: each type that can lose a value, ending with a NULL kind. */
+    const struct candidate *candidates;
 
     const struct spelling *spelling;
     const struct declarations *declarations;

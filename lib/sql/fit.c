@@ -1,6 +1,8 @@
 #include "sql/fit.h"
 
+#include <ctype.h>
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -8,6 +10,7 @@
 #include "base/text.h"
 #include "key/instant.h"
 #include "key/number.h"
+#include "key/printed.h"
 #include "key/rule.h"
 
 enum { MOST_DIGITS = 131072 };
@@ -20,18 +23,6 @@ struct fitting {
     struct buf *out;
 };
 
-static enum fit fit_text(const struct fitting *it)
-{
-    struct span value = it->type->traits & TYPE_PADDED ? span_trim_end(*it->value) : *it->value;
-    if (value.size <= (size_t)it->type->size)
-        return FIT_OK;
-    struct span kept = text_first(value, (size_t)it->type->size);
-    if (kept.size < value.size && !it->settings->may_truncate)
-        return FIT_TOO_LONG;
-    *it->value = kept;
-    return FIT_OK;
-}
-
 static bool fits_integer(struct span digits, int bits, bool is_unsigned)
 {
     bool negative = digits.data[0] == '-';
@@ -43,6 +34,47 @@ static bool fits_integer(struct span digits, int bits, bool is_unsigned)
     return negative ? value <= (is_unsigned ? 0 : span) : value < span;
 }
 
+/* Only the way that SQLite prints a number comes back as it was. */
+static enum fit fit_numeric_text(const struct fitting *it)
+{
+    struct span value = *it->value, bare = value;
+    struct number number;
+    while (bare.size && isspace((unsigned char)*bare.data))
+        bare = span_from(bare, 1);
+    while (bare.size && isspace((unsigned char)bare.data[bare.size - 1]))
+        bare.size--;
+    if (!number_parse(bare, &number) || number.kind < NUMBER_NEGATIVE ||
+        number.kind > NUMBER_POSITIVE)
+        return FIT_OK;
+    if (number.exponent < -3 || number.exponent > 19)
+        return FIT_BECOMES_NUMBER;
+    number_add_plain(it->out, &number, number_scale(&number));
+    bool is_kept = number_scale(&number) ? number.head.size + number.tail.size <= DBL_DIG
+                                         : fits_integer(buf_span(it->out), 64, false);
+    return is_kept && span_equal(buf_span(it->out), value) ? FIT_OK : FIT_BECOMES_NUMBER;
+}
+
+static enum fit fit_text(const struct fitting *it)
+{
+    const struct type *type = it->type;
+    if (type->traits & TYPE_AFFINITY)
+        return fit_numeric_text(it);
+    if (type->traits & TYPE_JSON)
+        return printed_add_json(it->out, *it->value) == PRINTING_KEY_TWICE ? FIT_KEY_TWICE : FIT_OK;
+    struct span value = type->traits & TYPE_PADDED ? span_trim_end(*it->value) : *it->value;
+    if (value.size <= (size_t)type->size)
+        return FIT_OK;
+    struct span kept = text_first(value, (size_t)type->size);
+    /* The server counts the bytes itself, but drops spaces at the end without a word. */
+    if (type->traits & TYPE_IN_BYTES &&
+        (it->settings->may_truncate || span_ends_with(value, span_of(" "))))
+        kept = text_prefix(value, (size_t)type->size);
+    if (kept.size < value.size && !it->settings->may_truncate)
+        return FIT_TOO_LONG;
+    *it->value = kept;
+    return FIT_OK;
+}
+
 /* A float keeps a value if it can give back as many digits as it was given. */
 static enum fit fit_float(const struct fitting *it, const struct number *number, int bits)
 {
@@ -52,10 +84,13 @@ static enum fit fit_float(const struct fitting *it, const struct number *number,
     char *text = alloc_string(*it->value);
     double stored = bits == 32 ? strtof(text, NULL) : strtod(text, NULL);
     free(text);
+    /* That is how SQLite spells infinity. */
+    if (it->type->traits & TYPE_AFFINITY && span_ends_with(*it->value, span_of("9e999")) &&
+        digits == 1)
+        return FIT_OK;
     if (isinf(stored) || stored == 0)
-        return it->type->traits & TYPE_AFFINITY && stored != 0 ? FIT_OK : FIT_OUT_OF_RANGE;
-    /* So many digits are an exporter's way of naming the nearest float, not a claim to more. */
-    if (it->settings->may_round || (number_scale(number) && digits == (bits == 32 ? 9 : 17)))
+        return FIT_OUT_OF_RANGE;
+    if (it->settings->may_round)
         return FIT_OK;
     struct buf scratch = {0};
     text = format("%.*e%*s", digits - 1, stored, PADDING, "");
@@ -136,25 +171,46 @@ static bool loses_time(const struct instant *instant, const struct type *type)
            (type->traits & TYPE_THIRDS && last_digit && last_digit != 3 && last_digit != 7);
 }
 
+static enum fit check_instant(const struct fitting *it, const struct instant *instant)
+{
+    const struct type *type = it->type;
+    bool loose = type->kind == TYPE_TIMESTAMP && type->traits & TYPE_LOOSE;
+    if (!loose && instant->has_date == (type->kind == TYPE_TIME))
+        return FIT_WRONG_KIND;
+    if (!loose && instant->offset_seconds && !(type->traits & TYPE_ZONED))
+        return FIT_LOSES_OFFSET;
+    return loses_time(instant, type) && !it->settings->may_round ? FIT_ROUNDED : FIT_OK;
+}
+
+/* It goes as it is, if an ordinary time that differs only in what makes it special would fit. */
+static enum fit fit_special_time(const struct fitting *it, struct span value)
+{
+    struct instant instant;
+    if (!it->dialect->ordinary_time || !it->dialect->ordinary_time(it->out, value, it->type) ||
+        !instant_parse(buf_span(it->out), NULL, &instant))
+        return FIT_WRONG_KIND;
+    it->out->size = 0;
+    buf_add_span(it->out, value);
+    if (it->type->traits & TYPE_ZONED && !instant.has_offset)
+        buf_add_text(it->out, it->dialect->phrases->utc);
+    *it->value = buf_span(it->out);
+    return check_instant(it, &instant);
+}
+
 static enum fit fit_time(const struct fitting *it)
 {
     const struct type *type = it->type;
     struct span value = span_trim(*it->value);
     struct instant instant, as_iso;
     if (!instant_parse(value, it->settings->date_format, &instant))
-        return it->dialect->is_special_time && it->dialect->is_special_time(*it->value, type)
-                   ? FIT_OK
-                   : FIT_WRONG_KIND;
+        return fit_special_time(it, value);
     bool loose = type->kind == TYPE_TIMESTAMP && type->traits & TYPE_LOOSE;
     if (loose && !span_has(value, '/') && instant_parse(value, NULL, &as_iso) &&
         as_iso.seconds == instant.seconds)
         return FIT_OK;
-    if (!loose && instant.has_date == (type->kind == TYPE_TIME))
-        return FIT_WRONG_KIND;
-    if (!loose && instant.offset_seconds && !(type->traits & TYPE_ZONED))
-        return FIT_LOSES_OFFSET;
-    if (loses_time(&instant, type) && !it->settings->may_round)
-        return FIT_ROUNDED;
+    enum fit fit = check_instant(it, &instant);
+    if (fit)
+        return fit;
     if (instant.seconds == DAY_SECONDS && !instant.has_date) /* 24:00, which would print as 00:00 */
         return FIT_OK;
 
@@ -180,6 +236,38 @@ static enum fit fit_uuid(const struct fitting *it)
     return FIT_OK;
 }
 
+/* Bare digits could be decimal or binary where there is a leading zero. */
+static enum fit fit_bits(const struct fitting *it)
+{
+    struct span value = span_trim(*it->value);
+    if (value.size > 2 && value.data[1] == 'x')
+        return (*it->value = rule_read_hex(value)).data ? FIT_OK : FIT_NOT_BITS;
+    for (size_t i = 0; i < value.size; i++)
+        if (!isdigit((unsigned char)value.data[i]) || (i && *value.data == '0'))
+            return FIT_NOT_BITS;
+    if (!value.size || !fits_integer(value, it->type->size, true))
+        return value.size ? FIT_OUT_OF_RANGE : FIT_NOT_BITS;
+    uint64_t number = 0;
+    for (size_t i = 0; i < value.size; i++)
+        number = number * 10 + (uint64_t)(value.data[i] - '0');
+    buf_printf(it->out, "%0*" PRIx64, (it->type->size + 7) / 8 * 2, number);
+    *it->value = buf_span(it->out);
+    return FIT_OK;
+}
+
+static enum fit fit_binary(const struct fitting *it)
+{
+    const struct type *type = it->type;
+    if (type->traits & TYPE_BITS)
+        return fit_bits(it);
+    if (!(*it->value = rule_read_hex(*it->value)).data)
+        return FIT_WRONG_KIND;
+    size_t bytes = it->value->size / 2, most = type->size ? (size_t)type->size : SIZE_MAX;
+    if (bytes > most)
+        return FIT_OUT_OF_RANGE;
+    return type->traits & TYPE_PADDED && bytes < most ? FIT_PADDED : FIT_OK;
+}
+
 enum fit fit_value(struct span *value, const struct type *type, const struct dialect *dialect,
                    const struct fit_settings *settings, struct buf *scratch)
 {
@@ -187,6 +275,7 @@ enum fit fit_value(struct span *value, const struct type *type, const struct dia
     scratch->size = 0;
     switch (type->kind) {
     case TYPE_UNKNOWN:
+    case TYPE_OTHER:
         return FIT_OK;
     case TYPE_TEXT:
         return fit_text(&fitting);
@@ -199,7 +288,7 @@ enum fit fit_value(struct span *value, const struct type *type, const struct dia
     case TYPE_UUID:
         return fit_uuid(&fitting);
     case TYPE_BINARY:
-        return (*value = rule_read_hex(*value)).data ? FIT_OK : FIT_WRONG_KIND;
+        return fit_binary(&fitting);
     default:
         return fit_time(&fitting);
     }
@@ -214,6 +303,15 @@ const char *fit_explain(enum fit fit, struct span field, const struct type *type
             "is too long for it\nwiden the column, or give --truncate to cut the value",
         [FIT_ROUNDED] = "it would round\nwiden the column, or give --round to allow that",
         [FIT_LOSES_OFFSET] = "has an offset from UTC that it would drop\ngive the column a zone",
+        [FIT_PADDED] =
+            "it would fill up with zeros\ngive all its bytes, or make the column varbinary",
+        [FIT_BECOMES_NUMBER] =
+            "SQLite would store as a number, spelled another way\ndeclare the column TEXT",
+        [FIT_KEY_TWICE] =
+            "has a key twice, and would lose one\ncorrect the value, or make the column text",
+        [FIT_NOT_BITS] =
+            "is neither a decimal number without leading zeros nor hex such as \\x05\ncorrect the "
+            "value",
     };
     if (fit == FIT_WRONG_KIND)
         return rule_explain(

@@ -17,6 +17,10 @@ enum fit {
     FIT_TOO_LONG,
     FIT_ROUNDED,
     FIT_LOSES_OFFSET,
+    FIT_PADDED,
+    FIT_BECOMES_NUMBER,
+    FIT_KEY_TWICE,
+    FIT_NOT_BITS,
 };
 
 /* Replaces *value, which is not NULL, by the spelling to load; that may live in `scratch`. Binary

@@ -81,20 +81,23 @@ void rowset_add_as_text(struct buf *out, const struct rowset *batch)
 
 static void add_binary(struct buf *out, const struct spelling *spelling, struct span digits)
 {
-    buf_add_text(out, spelling->binary_prefix);
-    buf_add_span(out, digits);
-    buf_add_text(out, spelling->binary_suffix);
+    if (spelling->add_binary)
+        spelling->add_binary(out, digits);
+    else
+        quote_add_escaped(out, "x'", digits, quote_doubled, "'");
 }
 
 static void add_value(struct buf *out, const struct spelling *spelling, struct cell cell,
-                      const char *is_binary)
+                      const char *is_binary, const char *is_bit)
 {
     if (cell.kind == CELL_NULL) {
         buf_add_text(out, "NULL");
     } else if (cell.kind == CELL_BINARY) {
         add_binary(out, spelling, cell_span(cell));
-    } else if (cell.kind == CELL_BOOL && spelling->has_bare_booleans) {
+    } else if (cell.kind == CELL_BARE || (cell.kind == CELL_BOOL && spelling->has_bare_booleans)) {
         buf_add_span(out, cell_span(cell));
+    } else if (is_bit && cell.size == 1 && (*cell.data | 1) == '1') {
+        buf_printf(out, "CASE WHEN %s THEN x'0%c' ELSE '%c' END", is_bit, *cell.data, *cell.data);
     } else if (is_binary && *cell.data == '\\' && cell_as_exported_binary(cell).data) {
         /* This is how binary data is exported, but it could be text. The column's type decides. */
         buf_printf(out, "CASE WHEN %s THEN ", is_binary);
@@ -116,7 +119,8 @@ size_t rowset_add_as_insert(struct buf *out, const struct dialect *dialect,
     do {
         buf_add_text(out, row ? ",\n(" : "\n(");
         for (size_t i = 0; i < to->width; i++) {
-            add_value(out, dialect->spelling, rowset_row(batch, row)[i], to->is_binary[i]);
+            add_value(out, dialect->spelling, rowset_row(batch, row)[i], to->is_binary[i],
+                      to->is_bit[i]);
             buf_add_byte(out, ',');
         }
         out->data[out->size - 1] = ')';

@@ -4,7 +4,14 @@
 
 #include "sql/dialect.h"
 
-enum cell_kind { CELL_NULL, CELL_TEXT, CELL_NUMBER, CELL_BOOL, CELL_BINARY /* hex digits */ };
+enum cell_kind {
+    CELL_NULL,
+    CELL_TEXT,
+    CELL_NUMBER, /* the column makes a number of it */
+    CELL_BARE,   /* a number, whatever the column is */
+    CELL_BOOL,
+    CELL_BINARY, /* hex digits */
+};
 
 /* Its bytes are padded. */
 struct cell {
@@ -22,7 +29,8 @@ struct destination {
     const struct type *types; /* per column */
     /* Per column: NULL, or SQL that says whether it takes \x00ff as bytes and not as text. */
     const char **is_binary;
-    const char *origin; /* the input that the rows' lines are in */
+    const char **is_bit; /* likewise, for 0 and 1 */
+    const char *origin;  /* the input that the rows' lines are in */
 };
 
 /* All zeroes, with a width, is a new one. */

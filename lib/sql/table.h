@@ -11,7 +11,7 @@ struct table_column {
     bool is_computed;   /* it cannot be written */
     bool is_identity;   /* it cannot be updated */
     bool fills_in_null; /* as an auto-increment column does */
-    bool ignores_case, ignores_padding;
+    bool is_collated;   /* text that is spelled differently may be equal */
 };
 
 struct unique_index {

@@ -33,7 +33,8 @@ static void apply_numbers(struct type *type, const int numbers[2])
 {
     if (numbers[0] == ANY)
         return;
-    if (type->kind == TYPE_TEXT || type->kind == TYPE_DECIMAL)
+    if (type->kind == TYPE_OTHER || type->kind == TYPE_TEXT || type->kind == TYPE_BINARY ||
+        type->kind == TYPE_DECIMAL)
         type->size = numbers[0];
     if (type->kind == TYPE_DECIMAL || type->kind == TYPE_FLOAT)
         type->scale = numbers[1] == ANY && type->kind == TYPE_DECIMAL ? 0 : numbers[1];
@@ -59,7 +60,7 @@ struct type type_standard(struct declaration declaration)
 {
     static const struct known_type standard[] = {
         {"|char|character|nchar|", {TYPE_TEXT, TYPE_PADDED, ANY}},
-        {"|varchar|character varying|nvarchar|", {TYPE_TEXT, 0, ANY}},
+        {"|varchar|character varying|nvarchar|text|", {TYPE_TEXT, 0, ANY}},
         {"|smallint|", {TYPE_INTEGER, 0, 16}},
         {"|int|integer|", {TYPE_INTEGER, 0, 32}},
         {"|bigint|", {TYPE_INTEGER, 0, 64}},
@@ -69,10 +70,11 @@ struct type type_standard(struct declaration declaration)
         {"|boolean|", {TYPE_BOOL}},
         {"|date|", {TYPE_DATE}},
         {"|uuid|", {TYPE_UUID}},
-        {"|binary|varbinary|blob|", {TYPE_BINARY}},
+        {"|binary|", {TYPE_BINARY, TYPE_PADDED, 1}},
+        {"|varbinary|blob|", {TYPE_BINARY, 0, ANY}},
         {0},
     };
-    return type_find(standard, declaration, (struct type){TYPE_TEXT, 0, ANY});
+    return type_find(standard, declaration, (struct type){TYPE_OTHER, 0, ANY});
 }
 
 struct type type_of_rule(unsigned rule_flags)
@@ -99,5 +101,7 @@ unsigned type_rule(const struct type *type)
         [TYPE_INTEGER] = RULE_NUM,    [TYPE_DECIMAL] = RULE_NUM, [TYPE_FLOAT] = RULE_NUM,
         [TYPE_BOOL] = RULE_BOOL,      [TYPE_DATE] = RULE_TIME,   [TYPE_TIME] = RULE_TIME,
         [TYPE_TIMESTAMP] = RULE_TIME, [TYPE_UUID] = RULE_UUID,   [TYPE_BINARY] = RULE_HEX};
-    return type->traits & TYPE_PADDED ? RULE_PAD : rules[type->kind];
+    if (type->traits & TYPE_BITS)
+        return 0;
+    return type->kind == TYPE_TEXT && type->traits & TYPE_PADDED ? RULE_PAD : rules[type->kind];
 }

@@ -6,7 +6,8 @@
 
 enum type_kind {
     TYPE_UNKNOWN, /* there is no catalog: values go as they are */
-    TYPE_TEXT,    /* and every type that the database alone understands */
+    TYPE_OTHER,   /* the database alone understands it, and judges its values */
+    TYPE_TEXT,
     TYPE_INTEGER,
     TYPE_DECIMAL,
     TYPE_FLOAT,
@@ -19,7 +20,7 @@ enum type_kind {
 };
 
 enum type_trait {
-    TYPE_PADDED = 1 << 0, /* char(n) */
+    TYPE_PADDED = 1 << 0, /* char(n), binary(n) and bit(n) */
     TYPE_ZONED = 1 << 1,  /* holds an instant, not a clock's reading */
     TYPE_UNSIGNED = 1 << 2,
     TYPE_LOOSE = 1 << 3,   /* also holds values that are not of its kind */
@@ -27,7 +28,14 @@ enum type_trait {
     TYPE_MINUTES = 1 << 5, /* has no seconds */
     TYPE_KEEPS_OFFSET = 1 << 6,
     TYPE_MONEY = 1 << 7,
-    TYPE_AFFINITY = 1 << 8, /* holds a 64-bit integer or a double, whatever its declaration says */
+    /* A number, even one given as text, is kept as a 64-bit integer or a double. */
+    TYPE_AFFINITY = 1 << 8,
+    TYPE_JUDGED = 1 << 9, /* C's checks are not all that it needs */
+    TYPE_JSON = 1 << 10,  /* kept as a value, and not as it was spelled */
+    TYPE_ARRAY = 1 << 11,
+    TYPE_BITS = 1 << 12,     /* `size` bits: as bytes if it is binary, and else as digits */
+    TYPE_IN_BYTES = 1 << 13, /* `size` counts bytes of the column's own character set */
+    TYPE_TAGGED = 1 << 14,   /* see tagged.h */
 };
 
 #define TYPE_NO_LIMIT INT32_MAX
@@ -57,7 +65,7 @@ struct declaration type_split(const char *text);
 /* The first that fits in a list that ends with NULL names; else `otherwise`. */
 struct type type_find(const struct known_type *known, struct declaration declaration,
                       struct type otherwise);
-/* What standard SQL means by it; text if it is not standard. */
+/* What standard SQL means by it; TYPE_OTHER if it is not standard. */
 struct type type_standard(struct declaration declaration);
 
 /* The type that a comparison rule implies. */

@@ -5,6 +5,7 @@
 struct handover {
     struct output *output;
     struct load *load;
+    struct ledger *ledger;
     struct reader rows;
     struct buf filling, full; /* `full` is empty once it has been taken */
     bool is_threaded, has_ended;
@@ -30,6 +31,8 @@ static bool take_chunk(struct reader *reader, struct block *block)
     pthread_cond_signal(&it->changed);
     pthread_mutex_unlock(&it->lock);
     block->taken = buf_span(&block->raw);
+    if (it->ledger && block->raw.size)
+        ledger_add(it->ledger, block->taken);
     return block->raw.size;
 }
 
@@ -80,8 +83,10 @@ struct output *handover_output(const struct handover *handover)
     return handover->output;
 }
 
-void handover_start(struct handover *handover, struct load *load, const struct columns *header)
+void handover_start(struct handover *handover, struct load *load, const struct columns *header,
+                    struct ledger *ledger)
 {
+    handover->ledger = ledger;
     handover->load = load;
     handover->rows = reader_replay(header->owner, *header, take_chunk, handover);
 }

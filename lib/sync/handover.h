@@ -5,12 +5,14 @@
 
 #include "io/output.h"
 #include "load/load.h"
+#include "sync/ledger.h"
 
 struct handover *handover_new(void);
 /* Where the delta is written, without a header. */
 struct output *handover_output(const struct handover *handover);
-/* Before the first row is written. */
-void handover_start(struct handover *handover, struct load *load, const struct columns *header);
+/* Before the first row is written. `ledger`, unless NULL, gets a copy of each. */
+void handover_start(struct handover *handover, struct load *load, const struct columns *header,
+                    struct ledger *ledger);
 /* Returns once every row has been staged. */
 void handover_finish(struct handover *handover);
 

@@ -20,45 +20,93 @@ static struct ruled_columns choose_key(const struct sync *sync)
     return key;
 }
 
-static void add_rules(struct sync_rules *rules, const char *name, unsigned given,
-                      const struct table_column *column, bool is_key)
+static unsigned implied_rule(const struct type *type, bool is_key)
 {
-    unsigned implied = given & RULE_TYPES ? 0 : type_rule(&column->type);
-    if (is_key && implied == RULE_BOOL && column->type.traits & TYPE_LOOSE)
-        implied = RULE_NUM;
+    unsigned rule = type_rule(type);
+    if (is_key && rule == RULE_BOOL && type->traits & TYPE_LOOSE)
+        rule = RULE_NUM;
+    if (!is_key && type->traits & (TYPE_JSON | TYPE_ARRAY))
+        return type->traits & TYPE_JSON ? RULE_JSON : RULE_ARRAY;
     /* A number or a date is the same with spaces around it. */
-    if (implied & RULE_TYPES & ~RULE_HEX)
-        implied |= RULE_TRIM;
-    unsigned collated =
-        (column->ignores_case ? RULE_CI : 0) | (column->ignores_padding ? RULE_PAD : 0);
-    APPEND(&rules->comparing.as, (struct ruled_column){name, given | implied});
-    APPEND(&rules->matching.as, (struct ruled_column){name, given | implied | collated});
+    return rule & RULE_TYPES & ~RULE_HEX ? rule | RULE_TRIM : rule;
 }
 
-struct sync_rules *sync_rules_new(struct sync *sync)
+static bool is_loose(const struct table_column *column)
 {
-    scope_spell_as(&sync->settings.scope, &sync->settings.catalog->columns);
+    const struct type *type = &column->type;
+    return type->kind == TYPE_OTHER || type->traits & (TYPE_JSON | TYPE_BITS | TYPE_JUDGED) ||
+           (type->kind == TYPE_TEXT && column->is_collated);
+}
+
+/* One column of the source, and its twin in the table. */
+struct twin {
+    size_t source;
+    const struct table_column *column;
+    struct column_note *note;
+    unsigned given;
+    bool is_key;
+};
+
+static void note_types(const struct sync *sync, struct sync_rules *rules, struct twin twin,
+                       const struct dialect *dialect, bool is_empty)
+{
+    const struct type *from = &sync->typed_source.export->items[twin.source].type,
+                      *to = &twin.column->type;
+    bool is_same = sync->typed_source.dialect == dialect && strcasecmp(from->name, to->name) == 0;
+    /* A key that was stored as text is still that row's, though the source has it as a number. */
+    bool may_be_respelled = twin.is_key && !is_empty && to->kind == TYPE_UNKNOWN;
+    twin.note->is_tagged =
+        is_same && dialect->is_dynamically_typed && !twin.given && !may_be_respelled;
+    twin.note->is_trusted =
+        !dialect->is_dynamically_typed &&
+        ((is_same && to->kind != TYPE_OTHER && !(to->traits & TYPE_JUDGED)) ||
+         (from->kind == TYPE_FLOAT && to->kind == TYPE_FLOAT && !(from->traits & TYPE_TAGGED) &&
+          from->size <= to->size && to->scale == TYPE_NO_LIMIT));
+    if (!(twin.given & RULE_TYPES))
+        rules->conversions[twin.source].to = twin.note->is_tagged ? from : to;
+}
+
+static void add_rules(struct sync_rules *rules, const char *name, struct twin twin)
+{
+    unsigned implied = twin.given & RULE_TYPES || twin.note->is_tagged
+                           ? 0
+                           : implied_rule(&twin.column->type, twin.is_key);
+    if (twin.given)
+        implied &= ~(unsigned)(RULE_JSON | RULE_ARRAY);
+    APPEND(&rules->comparing.as, (struct ruled_column){name, twin.given | implied});
+    twin.note->is_loose = twin.is_key && is_loose(twin.column);
+    rules->has_loose_key |= twin.note->is_loose;
+}
+
+struct sync_rules *sync_rules_new(struct sync *sync, const struct dialect *dialect, bool is_empty)
+{
     const struct table *table = sync->settings.catalog;
     const struct columns *source = &sync->source->columns;
     struct sync_rules *rules = NEW(struct sync_rules);
     rules->loading = *sync->settings.rules;
     rules->loading.key = choose_key(sync);
     rules_require(&rules->loading, source);
-    rules->matching =
+    rules->comparing =
         (struct rules){.key = rules->loading.key, .date_format = rules->loading.date_format};
-    rules->comparing = rules->matching;
+    rules->notes = NEW_ARRAY(struct column_note, table->columns.names.count);
+    rules->conversions = NEW_ARRAY(struct conversion, source->names.count);
     rules->fetched = NEW_ARRAY(bool, table->columns.names.count);
 
     struct strings key_names = rules_key_names(&rules->loading);
     struct columns dropped = columns_new("--drop", sync->split.drop);
+    struct columns ignored = columns_new("--ignore", sync->split.ignore);
+    struct columns compared = columns_new("--compare", sync->split.compare);
     bool *is_key = columns_flag(source, &key_names, "--key");
     struct rule *given = rules_by_column(&rules->loading, source);
     size_t *twins = columns_pair(source, &table->columns);
     sync->split.drop = strings_copy(sync->split.drop);
     for (size_t i = 0; i < source->names.count; i++) {
         const char *name = source->names.items[i];
+        if (sync->typed_source.export)
+            rules->conversions[i].from = &sync->typed_source.export->items[i].type;
         if (is_partial_mark(name) && sync->settings.reload)
-            fail("rows were rejected from %s, so reloading from it would lose them", source->owner);
+            fail("rows were set aside from %s, so reloading from it would lose them",
+                 source->owner);
         if ((columns_has(&dropped, name) || is_partial_mark(name)) && !is_key[i])
             continue;
         if (twins[i] == NO_COLUMN)
@@ -69,7 +117,13 @@ struct sync_rules *sync_rules_new(struct sync *sync)
             continue;
         }
         rules->fetched[twins[i]] = is_key[i] || sync->fetch != FETCH_KEYS;
-        add_rules(rules, name, given[i].flags, column, is_key[i]);
+        struct twin twin = {i, column, &rules->notes[twins[i]], given[i].flags, is_key[i]};
+        twin.note->is_ignored =
+            !is_key[i] && (columns_has(&ignored, name) ||
+                           (compared.names.count && !columns_has(&compared, name)));
+        if (sync->typed_source.export)
+            note_types(sync, rules, twin, dialect, is_empty);
+        add_rules(rules, name, twin);
     }
     /* A delete is refused if any of its row's values has changed. */
     for (size_t i = 0; i < table->columns.names.count && sync->split.with_old; i++)

@@ -2,16 +2,20 @@
 #ifndef DL_SYNC_RULES_H
 #define DL_SYNC_RULES_H
 
+#include "sync/convert.h"
 #include "sync/sync.h"
 
 struct sync_rules {
-    struct rules matching;  /* for the join: keys are equal if the database would say so */
-    struct rules comparing; /* for the split: a change of case is still a change */
+    struct rules comparing; /* for the join and the split: the user's, and what the types imply */
     struct rules loading;   /* the user's own, with the key filled in */
-    bool *fetched;          /* per column of the table */
+    /* Per column of the table. */
+    bool *fetched;
+    struct column_note *notes;
+    struct conversion *conversions; /* per column of a typed source */
+    bool has_loose_key;
 };
 
 /* Also drops, from the sync's split, the columns that the table computes. */
-struct sync_rules *sync_rules_new(struct sync *sync);
+struct sync_rules *sync_rules_new(struct sync *sync, const struct dialect *dialect, bool is_empty);
 
 #endif

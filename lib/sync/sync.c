@@ -4,8 +4,10 @@
 #include "db/export.h"
 #include "key/dates.h"
 #include "key/instant.h"
+#include "load/reconcile.h"
 #include "sync/handover.h"
 #include "sync/rules.h"
+#include "sync/tables.h"
 
 static bool take_nothing(struct reader *reader, struct block *block)
 {
@@ -34,17 +36,16 @@ static const char *rows_in_scope(const struct sync *sync)
     return format("%s x%s", rows, where_clause(scope.both));
 }
 
-static struct reader *open_target(struct sync *sync, const struct sync_rules *rules)
+/* `from` is NULL if there is nothing to read. */
+static struct reader *open_target(const struct sync *sync, const struct sync_rules *rules,
+                                  const char *from)
 {
-    struct load_settings *settings = &sync->settings;
-    bool fetches = sync->fetch != FETCH_NOTHING;
-    struct export export =
-        export_of_table(settings->catalog, rules->fetched, fetches ? rows_in_scope(sync) : NULL);
-    bool is_empty =
-        fetches ? sync->may_load_directly && has_no_rows(sync->target->connection, export.from)
-                : !!settings->create_first;
-    settings->into_empty_table = sync->may_load_directly && is_empty;
-    if (fetches && !is_empty)
+    const struct table *table = sync->settings.catalog;
+    struct export export = export_of_table(table, rules->fetched, from);
+    for (size_t i = 0; i < export.count; i++)
+        if (rules->notes[columns_find(&table->columns, export.items[i].name)].is_tagged)
+            export.items[i].type.traits |= TYPE_TAGGED;
+    if (from)
         return export_open(sync->target->connection, &export);
     struct reader *empty = NEW(struct reader);
     *empty = reader_replay(export.name, columns_new(export.name, export_names(&export)),
@@ -70,46 +71,42 @@ static void route_all_as_new(const struct join *join)
 
 /* The target's dates are in ISO 8601, so a format that would misread those is applied to the source
  * here, and then forgotten. */
-static struct reader *with_safe_dates(struct sync *sync, struct sync_rules *rules)
+static struct reader *with_safe_dates(struct sync *sync, struct sync_rules *rules,
+                                      struct reader *source)
 {
     const char *date_format = rules->loading.date_format;
     if (!instant_format_misreads_iso(date_format))
-        return sync->source;
-    struct rule *by_column = rules_by_column(&rules->comparing, &sync->source->columns);
-    bool *is_time = NEW_ARRAY(bool, sync->source->columns.names.count);
-    for (size_t i = 0; i < sync->source->columns.names.count; i++)
-        is_time[i] = by_column[i].flags & RULE_TIME;
+        return source;
+    struct rule *by_column = rules_by_column(&rules->comparing, &source->columns);
+    bool *is_time = NEW_ARRAY(bool, source->columns.names.count);
+    for (size_t i = 0; i < source->columns.names.count; i++) {
+        const struct type *own = rules->conversions[i].from;
+        is_time[i] = by_column[i].flags & RULE_TIME && !(own && type_rule(own) == RULE_TIME);
+    }
     free(by_column);
-    rules->loading.date_format = rules->matching.date_format = rules->comparing.date_format = NULL;
+    rules->loading.date_format = rules->comparing.date_format = NULL;
     sync->settings.fit.date_format = NULL;
-    return dates_as_iso(sync->source, is_time, date_format);
+    return dates_as_iso(source, is_time, date_format);
 }
 
-static struct join prepare_join(struct sync *sync, struct sync_rules *rules)
+static struct join prepare_join(struct sync *sync, struct sync_rules *rules, struct reader *source,
+                                struct reader *target, struct output *delta)
 {
-    struct reader *source = with_safe_dates(sync, rules), *target = open_target(sync, rules);
-    struct join join = {side_new(source, &rules->matching, sync->duplicates),
-                        side_new(target, &rules->matching, sync->duplicates), sync->join_type,
+    struct join join = {side_new(source, &rules->comparing, sync->duplicates),
+                        side_new(target, &rules->comparing, sync->duplicates), sync->join_type,
                         .resources = sync->resources};
     /* What the catalog's types refuse is found in staging, and only in the rows written. */
     join.source.typed = key_of_typed_columns(&rules->loading, &source->columns);
     join.target.typed.count = 0;
     sync->split.with_lines = sync->split.without_header = true;
+    sync->split.with_unchanged =
+        sync->tables[OP_UNCHANGED] || sync->settings.witnesses == WITNESS_UNCHANGED;
     struct router *router = split_router(&source->columns, &target->columns, &rules->comparing,
-                                         &sync->split, &sync->outputs);
+                                         &sync->split, &(struct split_outputs){.delta = delta});
     for (enum op op = OP_UNCHANGED; op <= OP_DELETE; op++)
         router->counters[op] = &sync->compared[op];
     join.router = router;
     return join;
-}
-
-/* A column that is not compared must not open a new version when another is updated in place. */
-static void overwrite_ignored(struct sync *sync)
-{
-    for (size_t i = 0; i < sync->split.ignore.count && scope_has_history(&sync->settings.scope);
-         i++)
-        if (columns_has(&sync->source->columns, sync->split.ignore.items[i]))
-            APPEND(&sync->settings.overwrite, sync->split.ignore.items[i]);
 }
 
 static struct strings delta_names(const struct sync *sync, const struct join *join)
@@ -124,35 +121,83 @@ static struct strings delta_names(const struct sync *sync, const struct join *jo
     return names;
 }
 
-void sync_stage(struct sync *sync, struct steps *steps, size_t part)
+static bool has_tables(const struct sync *sync)
 {
-    struct sync_rules *rules = sync_rules_new(sync);
-    struct load_settings *settings = &sync->settings;
-    settings->rules = &rules->loading;
-    settings->table = settings->catalog->name;
-    settings->origin = sync->source->name;
-    overwrite_ignored(sync);
+    for (enum op op = OP_UNCHANGED; op <= OP_DELETE; op++)
+        if (sync->tables[op])
+            return true;
+    return false;
+}
 
-    struct handover *handover = handover_new();
-    sync->outputs.delta = handover_output(handover);
-    struct join join = prepare_join(sync, rules);
-    settings->value_count = split_written_names(join.router).count;
-    struct columns header = columns_new(sync->source->name, delta_names(sync, &join));
-    sync->load = load_begin(steps, part, settings, &header);
-    handover_start(handover, sync->load, &header);
-    if (join.source.key.count)
-        hash_join(&join);
+static enum witnesses witnesses_of(const struct sync *sync)
+{
+    bool finds_deletes =
+        sync->join_type == JOIN_FULL && !columns_has(&sync->source->columns, PARTIAL_MARK);
+    return finds_deletes ? WITNESS_DELETES : WITNESS_UNCHANGED;
+}
+
+static void stage_witnesses(struct sync *sync)
+{
+    struct reader *rows = ledger_replay(&sync->ledger);
+    struct block block = {0};
+    while (reader_next(rows, &block))
+        load_stage(sync->load, &block);
+    block_free(&block);
+    load_end_staging(sync->load);
+}
+
+static void compare_and_stage(struct sync *sync, const struct join *join, struct handover *handover)
+{
+    bool keeps_rows = has_tables(sync) || sync->settings.witnesses;
+    handover_start(handover, sync->load, &sync->ledger.header, keeps_rows ? &sync->ledger : NULL);
+    if (join->source.key.count)
+        hash_join(join);
     else
-        route_all_as_new(&join);
+        route_all_as_new(join);
     handover_finish(handover);
     load_end_staging(sync->load);
-    if (join.target.reader->input)
-        reader_close(join.target.reader);
+    if (join->target.reader->input)
+        reader_close(join->target.reader);
+    if (reconcile_begin(sync->load))
+        stage_witnesses(sync);
+}
+
+void sync_stage(struct sync *sync, struct steps *steps, size_t part)
+{
+    struct load_settings *settings = &sync->settings;
+    settings->table = settings->catalog->name;
+    settings->origin = sync->source->name;
+    scope_spell_as(&settings->scope, &settings->catalog->columns);
+    const char *from = sync->fetch == FETCH_NOTHING ? NULL : rows_in_scope(sync);
+    if (from && has_no_rows(sync->target->connection, from))
+        from = NULL;
+    settings->into_empty_table = sync->may_load_directly && !from;
+
+    struct sync_rules *rules = sync_rules_new(sync, steps->dialect, !from);
+    settings->rules = &rules->loading;
+    settings->notes = rules->notes;
+    settings->witnesses = from && rules->has_loose_key ? witnesses_of(sync) : WITNESS_NONE;
+    struct reader *source = sync->typed_source.export
+                                ? convert_reader(sync->source, rules->conversions, steps->dialect)
+                                : sync->source;
+    struct handover *handover = handover_new();
+    struct join join = prepare_join(sync, rules, with_safe_dates(sync, rules, source),
+                                    open_target(sync, rules, from), handover_output(handover));
+    struct strings written = split_written_names(join.router);
+    for (enum op op = OP_UNCHANGED; op <= OP_DELETE; op++)
+        if (sync->tables[op])
+            columns_add_header(&sync->tables[op]->pending, &written);
+    settings->value_count = written.count;
+    sync->ledger = (struct ledger){columns_new(sync->source->name, delta_names(sync, &join)),
+                                   spill_new(sync->resources->temp_dir)};
+    sync->load = load_begin(steps, part, settings, &sync->ledger.header);
+    compare_and_stage(sync, &join, handover);
 }
 
 static bool may_cascade(const struct sync *sync)
 {
-    return sync->settings.reload || sync->load->staged[OP_UPDATE] || sync->load->staged[OP_DELETE];
+    return sync->settings.reload || sync->load->staged[OP_UPDATE] ||
+           sync->load->staged[OP_DELETE] || sync->load->is_reconciled;
 }
 
 void sync_apply(struct sync *syncs, size_t count, struct steps *steps, bool is_dry_run)
@@ -165,7 +210,13 @@ void sync_apply(struct sync *syncs, size_t count, struct steps *steps, bool is_d
             actions = catalog_read_actions(syncs[i].target->connection);
         syncs[i].settings.actions = actions;
     }
-    loads_apply(steps, loads, count, is_dry_run);
+    loads_check(steps, loads, count);
+    for (size_t i = 0; i < count; i++) {
+        if (has_tables(&syncs[i]))
+            tables_write(&syncs[i]);
+        spill_free(&syncs[i].ledger.spill);
+    }
+    loads_change(steps, loads, count, is_dry_run);
     for (size_t i = 0; i < count; i++)
         for (enum op op = OP_INSERT; op <= OP_DELETE; op++)
             syncs[i].changed[op] = steps->is_run ? strtoull(load_changed(loads[i], op), NULL, 10)

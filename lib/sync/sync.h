@@ -2,9 +2,11 @@
 #ifndef DL_SYNC_H
 #define DL_SYNC_H
 
+#include "db/export.h"
 #include "db/run.h"
 #include "delta/split.h"
 #include "join/join.h"
+#include "sync/ledger.h"
 
 enum sync_fetch {
     FETCH_ROWS,
@@ -12,12 +14,20 @@ enum sync_fetch {
     FETCH_NOTHING, /* every row is an insert, and there need be no key */
 };
 
+/* For a source that is a database. */
+struct typed_source {
+    const struct dialect *dialect;
+    const struct export *export;
+};
+
 struct sync {
     struct run *target; /* through which it is read; may be NULL if nothing is fetched */
     struct reader *source;
+    struct typed_source typed_source;
     struct load_settings settings; /* with its catalog entry, and the user's own rules */
     struct split_settings split;
-    struct split_outputs outputs; /* any tables of rows to write on the way */
+    struct output
+        *tables[OP_DELETE + 1]; /* of the rows, by what they turn out to be; may be NULL */
     enum join_type join_type;
     enum duplicates duplicates;
     const struct resources *resources;
@@ -27,6 +37,7 @@ struct sync {
     /* Results. */
     uint64_t compared[OP_DELETE + 1], changed[OP_DELETE + 1];
     struct load *load;
+    struct ledger ledger;
 };
 
 /* Reads the source to its end, and stages what differs. `steps` are the target's own, or a script.

@@ -15,8 +15,7 @@ const struct catalog_queries mysql_catalog = {
     .columns =
         "SELECT " TABLE("c") ", column_name AS name, column_type AS type,\n"
         "  is_nullable = 'NO' AS not_null, generation_expression <> '' AS is_computed,\n"
-        "  extra LIKE '%auto_increment%' AS fills_in_null, collation_name LIKE '%\\\\_ci' AS ignores_case,\n"
-        "  collation_name NOT LIKE '%0900%' AND collation_name NOT LIKE '%nopad%' AS ignores_padding\n"
+        "  extra LIKE '%auto_increment%' AS fills_in_null, 1 AS is_collated\n"
         "  FROM information_schema.columns c" WANTED("c")
         "  AND NOT (column_name = 'my_row_id' AND extra LIKE '%INVISIBLE%')\n" BY_TABLE("c") "ordinal_position",
     .views = "SELECT " TABLE("v") " FROM information_schema.views v" WANTED("v"),

@@ -23,8 +23,6 @@ static const char *skip_token(const char *sql, const char *at)
 static const struct spelling spelling = {.name_quotes = "``",
                                          .why_unsafe = why_unsafe,
                                          .add_literal = add_literal,
-                                         .binary_prefix = "x'",
-                                         .binary_suffix = "'",
                                          .has_bare_booleans = true,
                                          .skip_token = skip_token};
 
@@ -44,15 +42,17 @@ static const struct phrases phrases = {
     .binary_as_text = "CONCAT('0x', HEX({value}))",
     .exact = "CAST({value} AS binary)",
     .same_or_both_null = "{left} <=> {right}",
-    /* The bytes catch case and padding; the values catch digits that a FLOAT does not print. */
-    .differs = "NOT ({left} <=> {right} AND CAST({left} AS binary) <=> CAST({right} AS binary))",
-    .zoned_differs = "NOT (UNIX_TIMESTAMP({left}) <=> UNIX_TIMESTAMP({right}))",
+    .differs = MYSQL_DIFFERS("{left}", "{right}"),
     .later = "{left} > {right}",
     .concatenation = "CONCAT({list})",
     .concatenator = ", ",
     .aggregation = "GROUP_CONCAT({value} SEPARATOR '')",
-    .pairings = "(SELECT NULL AS name, NULL AS first, NULL AS second\n  UNION ALL SELECT {rows}) v",
+    .pairings =
+        "(SELECT NULL AS name, NULL AS first, NULL AS second, NULL AS third\n  UNION ALL SELECT "
+        "{rows}) v",
     .between_pairings = "\n  UNION ALL SELECT ",
+    .given_value =
+        "SUBSTRING_INDEX(SUBSTRING_INDEX({given}, _utf8mb4 x'1f', {position}), _utf8mb4 x'1f', -1)",
     .prefix = "LEFT({value}, {length})",
     .contains = "LOCATE(CAST({item} AS binary), CAST({list} AS binary))",
     .first_rows = "SELECT {rest} LIMIT {count}",
@@ -68,7 +68,7 @@ static const struct statements statements = {
         "SET sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION',\n"
         "  foreign_key_checks = 1, unique_checks = 1, sql_safe_updates = 0, sql_auto_is_null = 0,\n"
         "  sql_select_limit = 18446744073709551615, sql_big_selects = 1, sql_notes = 0,\n"
-        "  max_error_count = 64, group_concat_max_len = 16777216, completion_type = 0,\n"
+        "  group_concat_max_len = 16777216, completion_type = 0,\n"
         "  autocommit = 1, net_write_timeout = 86400, wait_timeout = 86400\n"
         "  /*M! , check_constraint_checks = 1 */",
     /* SERIALIZABLE makes the checks lock the rows and gaps that they read. */
@@ -91,16 +91,27 @@ static const struct statements statements = {
         ", dl_op char(1), dl_line bigint)\n"
         "  ENGINE=InnoDB AS SELECT {columns}\n"
         "  FROM (SELECT 1) dl_one LEFT JOIN {table} x ON FALSE LIMIT 0",
+    .create_text_stage = "CREATE TEMPORARY TABLE {name} (" MYSQL_ROW_KEY
+                         ", dl_op char(1), dl_line bigint,\n"
+                         "  {columns}) ENGINE=InnoDB CHARSET utf8mb4",
+    .text_stage_type = "longblob",
+    .given_column = "CAST(NULL AS char(20000000) CHARSET utf8mb4) COLLATE utf8mb4_bin AS {staged}",
     /* Exports give TIMESTAMP values in UTC. Defaults and triggers keep the session's own zone. */
     .begin_zoned_rows = "SET @dl_zone = @@time_zone, time_zone = '+00:00'",
     .end_zoned_rows = "SET time_zone = @dl_zone",
+    /* MySQL may copy a TIMESTAMP by way of its local time. Today's offset has no hour twice. */
+    .begin_zoned_update =
+        "SET @dl_zone = @@time_zone, time_zone = IF(EXISTS (SELECT 1 FROM {stage} s WHERE 1 IN "
+        "({tests})),\n"
+        "  CONCAT(IF(NOW() < UTC_TIMESTAMP(), '', '+'), TIME_FORMAT(TIMEDIFF(NOW(), "
+        "UTC_TIMESTAMP()), '%H:%i')), @@time_zone)",
     /* The stage inherits ON UPDATE, which stamps any such column that is not assigned. */
     .update_stage = "UPDATE {stage} s SET {unchanged}, {assignments}\n  WHERE {condition}",
     .copy_rows = "CREATE TEMPORARY TABLE {name} (" MYSQL_ROW_KEY
                  ") ENGINE=InnoDB AS\n"
                  "  SELECT {columns}\n  FROM {rest}",
-    .create_images =
-        "CREATE TEMPORARY TABLE {name} (" MYSQL_ROW_KEY ", image binary(32)) ENGINE=InnoDB",
+    .create_images = "CREATE TEMPORARY TABLE {name} (" MYSQL_ROW_KEY
+                     ", dl_line bigint, image binary(32)) ENGINE=InnoDB",
     .image_column = "image",
     .drop_temporary = "DROP TEMPORARY TABLE {name}",
 
@@ -130,7 +141,7 @@ const struct dialect mysql_dialect = {
     .temporary = "{name}",
     .ddl_commits = true,
     .type_declared = mysql_type,
-    .is_special_time = mysql_is_special_time,
+    .ordinary_time = mysql_ordinary_time,
     .spelling = &spelling,
     .declarations = &declarations,
     .phrases = &phrases,

@@ -31,6 +31,7 @@ struct mysql {
     struct buf text;
     struct span offered; /* all that LOAD DATA LOCAL can be given */
     bool refuses_local_files;
+    size_t most_bytes; /* in an INSERT; 0 until it is needed */
 };
 
 static inline struct mysql *mysql_of(struct connection *connection)

@@ -22,6 +22,8 @@
 const struct questions mysql_questions = {
     .column_facts =
         "SELECT column_name AS name, CONCAT('`', REPLACE(column_name, '`', '``'), '`') AS quoted,\n"
+        "    CAST(data_type AS char) AS base, datetime_precision AS places, numeric_precision AS bits,\n"
+        "    character_maximum_length AS most,\n"
         "    CASE WHEN data_type = 'timestamp' THEN 'zoned' WHEN data_type LIKE 'date%' THEN 'time'\n"
         "      WHEN data_type = 'bit' THEN 'bit'\n"
         "      WHEN data_type REGEXP 'binary|blob|geom|point|linestring|polygon|vector' THEN 'binary'\n"
@@ -49,6 +51,18 @@ const struct questions mysql_questions = {
         "  " CANNOT_ROLL_BACK "\n"
         "  JOIN used ON COALESCE(definition, '') = '' OR " IS_NAMED_IN("definition") "\n"
         "  WHERE transactions <> 'YES' AND table_schema " MYSQL_USERS_SCHEMAS,
+    /* Two TIMESTAMP values are compared as local times, of which an hour a year comes twice. */
+    .typed_differs =
+        "REPLACE(REPLACE(IF(c.kind = 'zoned', ' OR NOT (UNIX_TIMESTAMP(@) <=> UNIX_TIMESTAMP(#))',\n"
+        "    ' OR " MYSQL_DIFFERS("@", "#") "'), '#', v.second), '@', v.first)",
+    .typed_ambiguity =
+        "IF(c.kind = 'zoned', REPLACE(', UNIX_TIMESTAMP(#) <> UNIX_TIMESTAMP(CAST(# AS datetime(6)))', '#', v.first), ', 0')",
+    .typed_conversion =
+        "CONCAT(', ', CASE WHEN c.kind = 'bit' AND c.bits = 1 THEN CONCAT(v.first, ' IN (''1'', x''01'')')\n"
+        "    WHEN c.kind IN ('binary', 'bit') THEN v.first\n"
+        "    WHEN c.kind = 'text' AND {may_truncate} THEN CONCAT('LEFT(CONVERT(', v.first, ' USING utf8mb4), ', c.most, ')')\n"
+        "    ELSE CONCAT('CONVERT(', v.first, ' USING utf8mb4)') END, ' AS ', v.second)",
+    .typed_loss = mysql_typed_loss,
     /* Triggers are hidden from whoever may not make them. */
     .has_code =
         "(" IS_VIEW "\n"

@@ -55,6 +55,16 @@ static bool suits_a_file(const struct destination *to)
     return true;
 }
 
+/* A server drops the connection over a statement that is longer than it allows. */
+static size_t statement_bytes(struct mysql *it)
+{
+    if (!it->most_bytes) {
+        struct answer allowed = connection_ask(&it->connection, "SELECT @@max_allowed_packet");
+        it->most_bytes = MIN(STATEMENT_BYTES, strtoull(*allowed.values.items, NULL, 10) / 4);
+    }
+    return it->most_bytes;
+}
+
 static bool insert(struct mysql *it, const struct destination *to, const struct rowset *batch,
                    size_t most_bytes)
 {
@@ -87,7 +97,7 @@ static bool load_file(struct mysql *it, const struct destination *to, const stru
     it->refuses_local_files = number == ER_NOT_ALLOWED_COMMAND ||
                               number == ERROR_LOCAL_FILES_DISABLED ||
                               number == ERROR_LOAD_INFILE_DISABLED;
-    return it->refuses_local_files && insert(it, to, batch, STATEMENT_BYTES);
+    return it->refuses_local_files && insert(it, to, batch, statement_bytes(it));
 }
 
 bool mysql_add_rows(struct connection *connection, const struct destination *to,
@@ -97,7 +107,7 @@ bool mysql_add_rows(struct connection *connection, const struct destination *to,
     if (!connection_try(connection, connection->driver->savepoint, NULL))
         return false;
     if (suits_a_file(to) && !it->refuses_local_files ? load_file(it, to, batch)
-                                                     : insert(it, to, batch, STATEMENT_BYTES))
+                                                     : insert(it, to, batch, statement_bytes(it)))
         return true;
     /* One by one, to find the row. A stage is filled outside any transaction, and may keep some. */
     struct error error = connection->error;

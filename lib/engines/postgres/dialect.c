@@ -21,11 +21,8 @@ static const char *skip_token(const char *sql, const char *at)
     return NULL;
 }
 
-static const struct spelling spelling = {.name_quotes = "\"\"",
-                                         .add_literal = add_literal,
-                                         .binary_prefix = "E'\\\\x",
-                                         .binary_suffix = "'",
-                                         .skip_token = skip_token};
+static const struct spelling spelling = {
+    .name_quotes = "\"\"", .add_literal = add_literal, .skip_token = skip_token};
 
 static const struct declarations declarations = {.number = "numeric",
                                                  .boolean = "boolean",
@@ -45,8 +42,9 @@ static const struct phrases phrases = {
     .concatenation = "({list})",
     .concatenator = " || ",
     .aggregation = "string_agg({value}, '')",
-    .pairings = "(VALUES ({rows})) v (name, first, second)",
+    .pairings = "(VALUES ({rows})) v (name, first, second, third)",
     .between_pairings = "),\n  (",
+    .given_value = "split_part({given}, E'\\x1f', {position})",
     .prefix = "left({value}, {length})",
     .first_rows = "SELECT {rest} LIMIT {count}",
     .flag = "{value}",
@@ -73,10 +71,13 @@ static const struct statements statements = {
         "  FROM {table} x WITH NO DATA",
     /* This takes a domain, which might not allow NULL, for its base type. */
     .old_column = "COALESCE({value}, NULL)",
+    .create_text_stage =
+        "CREATE TEMP TABLE {name} (dl_op text, dl_line bigint,\n  {columns}) ON COMMIT DROP",
+    .given_column = "NULL::text AS {staged}",
     .after_staging = "ANALYZE {stage} ({columns})",
     .update_stage = "UPDATE {stage} s SET {assignments}\n  WHERE {condition}",
     .copy_rows = "CREATE TEMP TABLE {name} ON COMMIT DROP AS SELECT {columns}\n  FROM {rest}",
-    .create_images = "CREATE TEMP TABLE {name} (image bigint) ON COMMIT DROP",
+    .create_images = "CREATE TEMP TABLE {name} (dl_line bigint, image bigint) ON COMMIT DROP",
     .image_column = "image",
 
     .update = "UPDATE {rows} x SET {assignments}\n  FROM {stage} s WHERE {condition}",
@@ -111,7 +112,7 @@ const struct dialect postgres_dialect = {
     .without_heirs = "ONLY {table}",
     .chains_changes = true,
     .type_declared = postgres_type,
-    .is_special_time = postgres_is_special_time,
+    .ordinary_time = postgres_ordinary_time,
     .spelling = &spelling,
     .declarations = &declarations,
     .phrases = &phrases,

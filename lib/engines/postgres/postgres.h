@@ -7,13 +7,14 @@
 
 extern const struct dialect postgres_dialect;
 extern const struct questions postgres_questions;
+extern const char postgres_typed_loss[];
 extern const struct client postgres_client;
 extern const struct driver postgres_driver;
 extern const struct catalog_queries postgres_catalog;
 
 /* The declaration is as format_type prints it. */
 struct type postgres_type(const char *declaration);
-bool postgres_is_special_time(struct span value, const struct type *type);
+bool postgres_ordinary_time(struct buf *out, struct span value, const struct type *type);
 
 /* Appends a row in COPY's text format, with its line end, as CSV. `zoned`, unless NULL, flags the
  * columns whose times are to be brought to UTC. */

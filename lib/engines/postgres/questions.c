@@ -15,6 +15,7 @@
 const struct questions postgres_questions = {
     .column_facts =
         "SELECT attname::text AS name, quote_ident(attname) AS quoted,\n"
+        "    atttypid AS type_id, atttypmod AS type_modifier, base, modifier,\n"
         "    CASE WHEN base = 'timestamptz'::regtype THEN 'zoned' WHEN typcategory = 'D' THEN 'time'\n"
         "      WHEN typcategory = 'S' THEN 'text' WHEN typcategory = 'N' THEN 'number'\n"
         "      ELSE 'other' END AS kind,\n"
@@ -27,7 +28,8 @@ const struct questions postgres_questions = {
         " AS default_text,\n"
         "    CASE WHEN attidentity = '' AND attgenerated = '' AND COALESCE(pg_get_expr(adbin, "
         "adrelid), '')\n"
-        "      !~ '^[^'']*([a-z_0-9][(]|CURRENT_|LOCALTIME|_USER)' THEN 1 ELSE 0 END AS is_carried\n"
+        "      !~ '^[^'']*([a-z_0-9][(]|CURRENT_|LOCALTIME|_USER)' THEN 1 ELSE 0 END AS is_carried,\n"
+        "    attidentity <> 'a' AND attgenerated = '' AS is_assigned\n"
         "  FROM pg_attribute JOIN pg_type y ON y.oid = atttypid\n"
         "  LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum,\n"
         "  LATERAL (SELECT COALESCE(NULLIF(typbasetype, 0), atttypid) AS base,\n"
@@ -40,6 +42,12 @@ const struct questions postgres_questions = {
         "  quote_ident({schema_literal}), ''))), hashtext(lower({name_literal}))) l"
         " WHERE l::text <> ''",
     /* A row that moves to another partition is deleted and inserted. */
+    .typed_assignment = "CASE WHEN c.is_assigned THEN concat(', ', v.first, ' = ', v.second) END",
+    /* A cast rounds and cuts. A domain's own checks come when the value is staged. */
+    .typed_conversion =
+        "concat(', CAST(', CASE WHEN {may_round} = 1 AND c.base IN (20, 21, 23) THEN v.first || '::numeric'\n"
+        "    ELSE v.first END, ' AS ', format_type(c.base, c.modifier), ') AS ', v.second)",
+    .typed_loss = postgres_typed_loss,
     .has_code =
         "EXISTS (WITH RECURSIVE " FAMILY("family", "{table_literal}") "\n"
         "  SELECT 1 FROM family JOIN pg_class c ON c.oid = id WHERE " HAS_CODE(

@@ -11,11 +11,11 @@
 
 const struct catalog_queries sqlite_catalog = {
     .columns =
-        "SELECT " TABLE ", m.type = 'view' AS is_view, c.name AS name, c.type AS type,\n"
+        "SELECT " TABLE ", m.type = 'view' AS is_view, c.name AS name, \n"
+        "  iif(c.type LIKE 'any' AND m.sql LIKE '%)%STRICT%', '', c.type) AS type,\n"
         "  c.\"notnull\" AS not_null, c.hidden > 0 AS is_computed,\n"
         "  c.pk AND c.type LIKE 'integer' AS fills_in_null,\n"
-        "  EXISTS (SELECT 1 FROM pragma_index_list(m.name) i, pragma_index_xinfo(i.name) k\n"
-        "    WHERE i.\"unique\" AND k.name = c.name AND k.coll LIKE 'nocase') AS ignores_case\n"
+        "  m.type = 'view' OR m.sql LIKE '%COLLATE%' AS is_collated\n"
         "  FROM sqlite_master m, pragma_table_xinfo(m.name) c" WANTED "  ORDER BY m.name, c.cid",
     .indexes =
         "SELECT " TABLE ", '' AS name, 1 AS is_primary, c.name AS column_name, c.pk AS position\n"

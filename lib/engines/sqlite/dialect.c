@@ -17,11 +17,8 @@ static const char *skip_token(const char *sql, const char *at)
     return *at == '[' ? quote_skip_to(at, "]") : NULL;
 }
 
-static const struct spelling spelling = {.name_quotes = "\"\"",
-                                         .add_literal = add_literal,
-                                         .binary_prefix = "x'",
-                                         .binary_suffix = "'",
-                                         .skip_token = skip_token};
+static const struct spelling spelling = {
+    .name_quotes = "\"\"", .add_literal = add_literal, .skip_token = skip_token};
 
 static const struct declarations declarations = {.number = "NUMERIC",
                                                  .boolean = "BOOLEAN",
@@ -35,7 +32,7 @@ static const struct phrases phrases = {
     .binary_as_text = "quote({value})",
     .exact = "{value} COLLATE BINARY",
     .same_or_both_null = "{left} IS {right}",
-    .differs = "{left} IS NOT {right} COLLATE BINARY",
+    .differs = "{left} IS NOT {right} COLLATE BINARY OR typeof({left}) <> typeof({right})",
     /* Times are text, in any of several spellings and zones. */
     .later = "COALESCE(julianday({left}) > julianday({right}), {left} > {right})",
     .concatenation = "({list})",
@@ -67,7 +64,7 @@ static const struct statements statements = {
         "  AND {staged} = ({staged} + 0) || ''",
     .update_stage = "UPDATE {stage} AS s SET {assignments}\n  WHERE {condition}",
     .copy_rows = "CREATE TEMP TABLE {name} AS SELECT {columns}\n  FROM {rest}",
-    .create_images = "CREATE TEMP TABLE {name} AS SELECT * FROM {table} WHERE 0",
+    .create_images = "CREATE TEMP TABLE {name} AS SELECT 0 AS dl_line, * FROM {table} WHERE 0",
     .drop_temporary = "DROP TABLE {name}",
 
     /* No OR ABORT, which would override a trigger's own OR REPLACE. A table that has a conflict
@@ -88,8 +85,10 @@ const struct dialect sqlite_dialect = {
     .current_schema = "'main'",
     .temporary = "temp.{name}",
     .stage_lacks_collation = true,
+    .is_dynamically_typed = true,
+    .candidates = sqlite_candidates,
     .type_declared = sqlite_type,
-    .is_special_time = sqlite_is_special_time,
+    .ordinary_time = sqlite_ordinary_time,
     .spelling = &spelling,
     .declarations = &declarations,
     .phrases = &phrases,

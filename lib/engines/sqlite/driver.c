@@ -61,7 +61,7 @@ static void close_file(struct connection *connection)
 static void abandon(struct connection *connection)
 {
     struct sqlite *it = sqlite_of(connection);
-    if (false /* TODO signalled */ || it->turns < 0)
+    if (diag_is_signalled() || it->turns < 0)
         return;
     for (int waited = 0; waited < GRACE_MILLISECONDS; waited++) {
         if (!atomic_exchange(&it->is_in_use, true)) {
@@ -163,6 +163,7 @@ const struct driver sqlite_driver = {
     .catalog = &sqlite_catalog,
     .start_reading = "BEGIN",
     .start_writing = "{session}",
+    .limit_cache = "PRAGMA main.cache_size = -{kibibytes}",
     .savepoint = "SAVEPOINT dl_step",
     .rollback_to_savepoint = "ROLLBACK TO dl_step",
     .release_savepoint = "RELEASE dl_step",

@@ -33,7 +33,7 @@ struct sqlite {
     int turns; /* a descriptor of the same file */
     atomic_bool is_in_use;
     sqlite3_stmt *export;
-    const char *export_name;
+    const struct export *exported;
 
     sqlite3_stmt *insert_many, *insert_one;
     size_t many;

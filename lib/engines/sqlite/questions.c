@@ -7,6 +7,12 @@
 const struct questions sqlite_questions = {
     .column_facts =
         "SELECT name, '\"' || replace(name, '\"', '\"\"') || '\"' AS quoted,\n"
+        "    CASE WHEN type LIKE '%INT%' THEN 'number' WHEN type = '' OR type LIKE '%CHAR%' OR type LIKE '%CLOB%'\n"
+        "      OR type LIKE '%TEXT%' OR type LIKE '%BLOB%' OR (type LIKE 'ANY' AND (SELECT sql LIKE '%)%STRICT%'\n"
+        "        FROM sqlite_master WHERE name = {name_literal} COLLATE NOCASE)) THEN 'none'\n"
+        "      WHEN type LIKE '%REAL%' OR type LIKE '%FLOA%' OR type LIKE '%DOUB%' THEN 'real'\n"
+        "      WHEN type LIKE '%NUM%' OR type LIKE '%DEC%' OR type LIKE '%MONEY%' THEN 'number'\n"
+        "      ELSE 'numeric text' END AS affinity,\n"
         "    CASE WHEN type LIKE '%INT%' THEN 'number' WHEN type = '' OR type LIKE '%BLOB%' THEN 'binary'\n"
         "      WHEN type LIKE '%DATE%' OR type LIKE '%TIME%' OR type LIKE 'TEXT' THEN 'text'\n"
         "      ELSE 'other' END AS kind, 23 AS width, trim(dflt_value, '''\"()') AS default_text,\n"

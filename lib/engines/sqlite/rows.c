@@ -1,8 +1,11 @@
 /* Rows out of SQLite and into it, each value by its storage class. */
+#include <errno.h>
 #include <math.h>
 
 #include "db/spell.h"
 #include "engines/sqlite/library.h"
+#include "key/rule.h"
+#include "sql/tagged.h"
 
 /* Past this many values, a longer statement gains nothing. */
 enum { VALUES_PER_INSERT = 400 };
@@ -11,7 +14,7 @@ bool sqlite_start_export(struct connection *connection, const struct export *exp
 {
     struct sqlite *it = sqlite_of(connection);
     const char *sql = export_statement(connection, export);
-    it->export_name = export->name;
+    it->exported = export;
     sqlite_enter(it);
     return sqlite_leave(it, lite.sqlite3_prepare_v2(it->file, sql, -1, &it->export, NULL) ==
                                     SQLITE_OK ||
@@ -39,7 +42,7 @@ static void add_real(struct buf *out, double value)
 }
 
 /* False for text with a zero byte. */
-static bool add_value(struct buf *out, sqlite3_value *value)
+static bool add_value(struct buf *out, sqlite3_value *value, bool tags)
 {
     struct span bytes;
     switch (lite.sqlite3_value_type(value)) {
@@ -52,11 +55,18 @@ static bool add_value(struct buf *out, sqlite3_value *value)
     case SQLITE_TEXT:
         bytes.data = (const char *)lite.sqlite3_value_text(value);
         bytes.size = (size_t)lite.sqlite3_value_bytes(value);
-        spell_text(out, bytes);
+        if (tags && (is_tagged(bytes) || reads_as_number(bytes))) {
+            buf_add_text(out, (char[]){'"', TAG_TEXT, 0});
+            buf_add_doubling(out, bytes, '"');
+            buf_add_byte(out, '"');
+        } else {
+            spell_text(out, bytes);
+        }
         return out->data[out->size - 1] != '"' || !span_has(bytes, '\0');
     case SQLITE_BLOB:
         bytes.data = lite.sqlite3_value_blob(value);
         bytes.size = (size_t)lite.sqlite3_value_bytes(value);
+        buf_add(out, &(char){TAG_BINARY}, tags);
         spell_binary(out, bytes);
         break;
     default:
@@ -77,11 +87,12 @@ static bool fetch(struct sqlite *it, struct buf *rows, size_t bytes)
             return is_done;
         }
         for (int i = 0; i < columns; i++) {
-            if (!add_value(rows, lite.sqlite3_column_value(it->export, i)))
+            if (!add_value(rows, lite.sqlite3_column_value(it->export, i),
+                           it->exported->items[i].type.traits & TYPE_TAGGED))
                 return connection_note_error(
                     &it->connection, ERROR_OTHER, "",
                     format("%s has text with a zero byte, which cannot be exported",
-                           it->export_name));
+                           it->exported->name));
             buf_add_byte(rows, ',');
         }
         rows->data[rows->size - 1] = '\n';
@@ -95,18 +106,12 @@ bool sqlite_fetch(struct connection *connection, struct buf *rows, size_t bytes)
     return sqlite_leave(sqlite_of(connection), fetch(sqlite_of(connection), rows, bytes));
 }
 
-static int hex_value(char digit)
-{
-    return digit <= '9' ? digit - '0' : (digit | ' ') - 'a' + 10;
-}
-
 static void bind_binary(struct sqlite *it, sqlite3_stmt *statement, int index, struct span digits)
 {
-    char *bytes = buf_room(&it->bytes, digits.size / 2);
-    for (size_t i = 0; i < digits.size / 2; i++)
-        bytes[i] = (char)(hex_value(digits.data[2 * i]) << 4 | hex_value(digits.data[2 * i + 1]));
+    it->bytes.size = 0;
+    rule_add_bytes(&it->bytes, digits);
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): SQLITE_TRANSIENT is -1 */
-    lite.sqlite3_bind_blob(statement, index, bytes, (int)(digits.size / 2), SQLITE_TRANSIENT);
+    lite.sqlite3_bind_blob(statement, index, it->bytes.data, (int)it->bytes.size, SQLITE_TRANSIENT);
 }
 
 /* SQLite's own reading of a decimal is not always the nearest double. Both operands of the division
@@ -135,10 +140,12 @@ static bool bind_number(struct sqlite *it, sqlite3_stmt *statement, int index, s
     it->bytes.size = 0;
     buf_add_span(&it->bytes, text);
     const char *string = buf_string(&it->bytes);
+    errno = 0;
+    digits = strtoll(string, NULL, 10);
+    if (!strpbrk(string, ".eEiInN") && !errno)
+        return !lite.sqlite3_bind_int64(statement, index, digits);
     double value = strtod(string, NULL);
-    it->bytes.size = 0;
-    return strpbrk(string, ".eEiI") && !isnan(value) &&
-           !lite.sqlite3_bind_double(statement, index, value);
+    return !isnan(value) && !lite.sqlite3_bind_double(statement, index, value);
 }
 
 static void bind_cell(struct sqlite *it, sqlite3_stmt *statement, int index, struct cell cell,
@@ -151,7 +158,8 @@ static void bind_cell(struct sqlite *it, sqlite3_stmt *statement, int index, str
     else if (type->kind == TYPE_UNKNOWN && cell.kind == CELL_TEXT &&
              cell_as_exported_binary(cell).data)
         bind_binary(it, statement, index, cell_as_exported_binary(cell));
-    else if (cell.kind != CELL_NUMBER || (type->name && !(type->traits & TYPE_AFFINITY)) ||
+    else if (!(cell.kind == CELL_BARE ||
+               (cell.kind == CELL_NUMBER && (!type->name || type->traits & TYPE_AFFINITY))) ||
              !bind_number(it, statement, index, cell_span(cell)))
         lite.sqlite3_bind_text(statement, index, cell.data, (int)cell.size, SQLITE_STATIC);
 }

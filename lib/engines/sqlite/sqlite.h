@@ -7,11 +7,12 @@
 
 extern const struct dialect sqlite_dialect;
 extern const struct questions sqlite_questions;
+extern const struct candidate sqlite_candidates[];
 extern const struct client sqlite_client;
 extern const struct driver sqlite_driver;
 extern const struct catalog_queries sqlite_catalog;
 
 struct type sqlite_type(const char *declaration);
-bool sqlite_is_special_time(struct span value, const struct type *type);
+bool sqlite_ordinary_time(struct buf *out, struct span value, const struct type *type);
 
 #endif

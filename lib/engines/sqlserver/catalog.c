@@ -14,8 +14,7 @@ const struct catalog_queries sqlserver_catalog = {
         "  k.name AS name, " SQLSERVER_DECLARATION " AS type,\n"
         "  IIF(k.is_nullable = 0, 1, 0) AS not_null, IIF(" SQLSERVER_IS_COMPUTED ", 1, 0) AS is_computed,\n"
         "  IIF(k.is_identity = 1, 1, 0) AS is_identity,\n"
-        "  IIF(CHARINDEX('_CI_', UPPER(k.collation_name)) > 0, 1, 0) AS ignores_case,\n"
-        "  IIF(k.collation_name IS NULL, 0, 1) AS ignores_padding\n"
+        "  1 AS is_collated\n"
         "  FROM sys.objects o JOIN sys.columns k ON k.object_id = o.object_id\n"
         "  LEFT JOIN sys.tables t ON t.object_id = o.object_id\n"
         "  CROSS APPLY (SELECT " SQLSERVER_BASE_TYPE " AS base) y" WANTED "  ORDER BY o.object_id, k.column_id",

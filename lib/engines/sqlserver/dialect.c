@@ -18,8 +18,7 @@ static const char *skip_token(const char *sql, const char *at)
 static const struct spelling spelling = {.name_quotes = "\"\"",
                                          .why_unsafe = why_unsafe,
                                          .add_literal = sqlserver_add_literal,
-                                         .binary_prefix = "0x",
-                                         .binary_suffix = "",
+                                         .add_binary = sqlserver_add_binary,
                                          .skip_token = skip_token};
 
 static const struct declarations declarations = {
@@ -41,7 +40,7 @@ static const struct phrases phrases = {
     .concatenation = "(CAST(N'' AS nvarchar(max)) + {list})",
     .concatenator = "\n  + ",
     .aggregation = "STRING_AGG(CAST({value} AS nvarchar(max)), N'')",
-    .pairings = "(VALUES ({rows})) v (name, first, second)",
+    .pairings = "(VALUES ({rows})) v (name, first, second, third)",
     .between_pairings = "),\n  (",
     .prefix = "LEFT({value}, {length})",
     .first_rows = "SELECT TOP ({count}) {rest}",
@@ -77,7 +76,7 @@ static const struct statements statements = {
     .update_stage = "UPDATE s SET {assignments}\n  FROM {stage} s WHERE {condition}",
     /* With a join, the copy does not take a column's IDENTITY. */
     .copy_rows = "SELECT {columns} INTO {name}\n  FROM {rest}",
-    .create_images = "CREATE TABLE {name} (image varbinary(32) NULL)",
+    .create_images = "CREATE TABLE {name} (dl_line bigint NULL, image varbinary(32) NULL)",
     .image_column = "image",
     .drop_temporary = "DROP TABLE {name}",
 
@@ -94,6 +93,7 @@ const struct dialect sqlserver_dialect = {
     .current_schema = "SCHEMA_NAME()",
     .temporary = "#{name}",
     .always_stages = true,
+    .takes_rows_as_text = true,
     .type_declared = sqlserver_type,
     .spelling = &spelling,
     .declarations = &declarations,

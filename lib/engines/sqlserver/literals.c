@@ -41,45 +41,57 @@ static struct span add_inside(struct buf *out, struct span value, size_t most, b
     return value;
 }
 
-static void add_piece(struct buf *out, struct span *rest, bool is_plain)
+/* The ways to write a piece of a value. */
+static const struct form {
+    const char *before, *after;
+    const char *nothing; /* of unlimited length, without which a sum is silently cut */
+} as_plain = {"N'", "'", "CAST(N'' AS nvarchar(max))"},
+  as_json = {"JSON_VALUE(N'[\"", "\"]', '$[0]')", "CAST(N'' AS nvarchar(max))"},
+  as_bytes = {"0x", "", "CAST(0x AS varbinary(max))"};
+
+static void add_piece(struct buf *out, struct span *rest, const struct form *form)
 {
-    buf_add_text(out, is_plain ? "N'" : "JSON_VALUE(N'[\"");
-    *rest = add_inside(out, *rest, LONGEST_PIECE, is_plain);
-    buf_add_text(out, is_plain ? "'" : "\"]', '$[0]')");
+    buf_add_text(out, form->before);
+    *rest = add_inside(out, *rest, LONGEST_PIECE, form != &as_json);
+    buf_add_text(out, form->after);
 }
 
-/* A tree, since a long chain of + nests too deeply. Unless its first piece is of unlimited length,
- * a sum is silently cut. */
-static void add_pieces(struct buf *out, struct span *rest, bool is_plain, int depth)
+/* A tree, since a long chain of + nests too deeply. */
+static void add_pieces(struct buf *out, struct span *rest, const struct form *form, int depth)
 {
-    buf_add_text(out, "(CAST(N'' AS nvarchar(max))");
+    buf_printf(out, "(%s", form->nothing);
     for (int i = 0; i < BRANCHES && rest->size; i++) {
         buf_add_text(out, "\n+ ");
         if (depth)
-            add_pieces(out, rest, is_plain, depth - 1);
+            add_pieces(out, rest, form, depth - 1);
         else
-            add_piece(out, rest, is_plain);
+            add_piece(out, rest, form);
     }
     buf_add_byte(out, ')');
 }
 
-static void add_printable(struct buf *out, struct span text, bool is_plain, bool is_short)
+static void add_printable(struct buf *out, struct span text, const struct form *form, bool is_short)
 {
     int depth = 0;
     for (size_t held = (size_t)SHORTEST_PIECE * BRANCHES; held < text.size; held *= BRANCHES)
         depth++;
     if (is_short)
-        add_piece(out, &text, is_plain);
+        add_piece(out, &text, form);
     else
-        add_pieces(out, &text, is_plain, depth);
+        add_pieces(out, &text, form, depth);
 }
 
-static size_t line_so_far(const struct buf *out)
+static void break_long_line(struct buf *out)
 {
-    size_t looked_at = MIN(out->size, 2 * LONGEST_LINE);
-    const char *end = buf_span(out).data + out->size;
-    const char *start = memrchr(end - looked_at, '\n', looked_at);
-    return start ? (size_t)(end - start) : looked_at;
+    size_t longest = LONGEST_LINE - LONGEST_PIECE;
+    if (out->size > longest && !memchr(out->data + out->size - longest, '\n', longest))
+        buf_add_byte(out, '\n');
+}
+
+void sqlserver_add_binary(struct buf *out, struct span digits)
+{
+    break_long_line(out);
+    add_printable(out, digits, &as_bytes, digits.size < LONGEST_PIECE);
 }
 
 /* A byte that cannot be written goes as ~ and its code, and is put back by REPLACE. */
@@ -97,7 +109,7 @@ static void add_with_stand_ins(struct buf *out, struct span value, bool is_plain
             buf_add_byte(&text, (char)byte);
         }
     }
-    add_printable(out, buf_span(&text), is_plain, false);
+    add_printable(out, buf_span(&text), is_plain ? &as_plain : &as_json, false);
     buf_add_text(out, " COLLATE Latin1_General_100_BIN2");
     for (int i = 0; i < 0x80; i++) {
         int byte = (i + '~' + 1) % 0x80; /* ~ itself comes last */
@@ -116,12 +128,11 @@ void sqlserver_add_literal(struct buf *out, struct span value)
         has_control |= is_control((unsigned char)value.data[i]);
         upsets |= upsets_json((unsigned char)value.data[i]);
     }
-    if (line_so_far(out) > LONGEST_LINE - LONGEST_PIECE)
-        buf_add_byte(out, '\n');
+    break_long_line(out);
     if (is_plain ? has_control : upsets)
         add_with_stand_ins(out, value, is_plain);
     else
-        add_printable(out, value, is_plain, value.size < SHORTEST_PIECE);
+        add_printable(out, value, is_plain ? &as_plain : &as_json, value.size < SHORTEST_PIECE);
 }
 
 /* Nor does Babelfish's OPENJSON read bytes. */

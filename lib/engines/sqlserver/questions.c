@@ -22,9 +22,9 @@ const struct questions sqlserver_questions = {
         "    IIF(k.is_identity = 1 OR " SQLSERVER_IS_COMPUTED "\n"
         "      OR z.definition LIKE '%()%' OR z.definition LIKE '%NEXT VALUE%', 0, 1) AS is_carried,\n"
         "    IIF(k.is_identity = 1 OR " SQLSERVER_IS_COMPUTED ", 0, 1) AS is_assigned,\n"
-        "    z.family, y.base COLLATE DATABASE_DEFAULT AS base,\n"
+        "    k.scale AS places, z.length, z.family, y.base COLLATE DATABASE_DEFAULT AS base,\n"
         "    CASE z.family WHEN 'text' THEN 'CAST(@ AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 + N''|'''\n"
-        "      WHEN 'bytes' THEN 'CAST(@ AS varbinary(max)) + 0x01'\n"
+        "      WHEN 'bytes' THEN 'HASHBYTES(''SHA2_256'', CAST(@ AS varbinary(max)))'\n"
         "      ELSE IIF(y.base = 'datetimeoffset', 'CAST(@ AS nvarchar(40))', '@') END AS exact,\n"
         "    CASE WHEN y.base IN ('ntext', 'xml', 'sql_variant') THEN 'nvarchar(max)' WHEN y.base = 'text' THEN 'varchar(max)'\n"
         "      WHEN z.family = 'bytes' AND y.base NOT LIKE '%binary' THEN 'varbinary(max)'\n"
@@ -44,10 +44,15 @@ const struct questions sqlserver_questions = {
     .typed_exact = "CONCAT(', ', " IN_FORM("c.exact", "v.first") ", ' AS ', v.second)",
     .typed_assignment = "IIF(c.is_assigned = 1, CONCAT(', ', v.first, ' = ', v.second), '')",
     .typed_declaration = "CONCAT('; ', v.first, ' ', c.declaration, c.collation, ' NULL')",
-    /* Text is not cast to its column's type, which would cut it without a word. */
+    /* Text is cast to its column's type only to be cut. XML is staged as the server prints it. */
     .typed_conversion =
-        "CONCAT(', ', IIF(c.family = 'other', CONCAT('CAST(', v.first, ' AS ', c.declaration, ')'), v.first),\n"
-        "    ' AS ', v.second)",
+        "CONCAT(', ', REPLACE(CASE WHEN v.third = 'bytes' THEN '@'\n"
+        "    WHEN c.family = 'bytes' THEN 'CONVERT(varbinary(max), ''0x'' + SUBSTRING(@, 3, LEN(@)), 1)'\n"
+        "    WHEN c.base = 'xml' THEN 'CAST(CAST(@ AS xml) AS nvarchar(max))'\n"
+        "    WHEN c.base LIKE '%int' AND {may_round} = 1 THEN CONCAT('CAST(ROUND(CAST(@ AS decimal(38,10)), 0) AS ', c.base, ')')\n"
+        "    WHEN c.family = 'other' OR {may_truncate} = 1 THEN CONCAT('CAST(@', c.collation, ' AS ', c.declaration, ')')\n"
+        "    ELSE '@' END, '@', v.first), ' AS ', v.second)",
+    .typed_loss = sqlserver_typed_loss,
     .has_code =
         "(OBJECTPROPERTY(" THIS ", 'IsView') = 1 OR " HAS_TRIGGER(THIS) "\n"
         "  OR EXISTS (SELECT 1 FROM sys.objects WHERE type = 'SP')\n"
@@ -62,11 +67,13 @@ const struct questions sqlserver_questions = {
         "    OR EXISTS (SELECT 1 FROM sys.foreign_keys m, sys.foreign_keys n\n"
         "      WHERE m.referenced_object_id = a.parent_object_id AND n.parent_object_id = b.referenced_object_id\n"
         "      AND " ACTS("m") " AND " ACTS("n") ")))",
-    .image = "HASHBYTES('SHA2_256', CAST(0x00 AS varbinary(max)){columns})",
+    /* Digests are joined as text, since Babelfish would add bytes up as numbers. */
+    .image = "HASHBYTES('SHA2_256', CAST('' AS varchar(max)){columns})",
     .image_of_column =
-        "CONCAT(' + COALESCE(HASHBYTES(''SHA2_256'', ', " IN_FORM("CASE WHEN c.family = 'bytes' THEN 'CAST(@ AS varbinary(max))'\n"
+        "CONCAT(' + COALESCE(CAST(CAST(CAST(HASHBYTES(''SHA2_256'', ', " IN_FORM("CASE WHEN c.family = 'bytes' THEN 'CAST(@ AS varbinary(max))'\n"
         "    WHEN c.base LIKE '%money' THEN 'CAST(CAST(@ AS decimal(19,4)) AS nvarchar(40))'\n"
         "    WHEN c.base IN ('float', 'real') THEN 'CONVERT(nvarchar(60), @, 3)'\n"
         "    WHEN c.base IN ('datetime', 'smalldatetime') THEN 'CONVERT(nvarchar(40), @, 126)'\n"
-        "    ELSE 'CAST(@ AS nvarchar(max))' END", "'x.' + c.quoted") ", '), 0x00)')",
+        "    ELSE 'CAST(@ AS nvarchar(max))' END", "'x.' + c.quoted") ",\n"
+        "    ') AS binary(16)) AS uniqueidentifier) AS varchar(36)), ''-'')')",
 };

@@ -7,6 +7,7 @@
 
 extern const struct dialect sqlserver_dialect;
 extern const struct questions sqlserver_questions;
+extern const char sqlserver_typed_loss[];
 extern const struct client sqlserver_client;
 extern const struct driver sqlserver_driver;
 extern const struct catalog_queries sqlserver_catalog;
@@ -31,6 +32,7 @@ struct type sqlserver_type(const char *declaration);
  * a script in any code page, breaks longer lines in some versions, and expands variables even in a
  * literal. */
 void sqlserver_add_literal(struct buf *out, struct span value);
+void sqlserver_add_binary(struct buf *out, struct span digits);
 /* Appends statements that insert the rows. */
 void sqlserver_add_inserts(struct buf *out, const struct destination *to,
                            const struct rowset *batch);

@@ -1,0 +1,98 @@
+#include "load/reconcile.h"
+
+#include "load/expressions.h"
+#include "load/refusal.h"
+#include "load/stage.h"
+
+#define UNPAIRED STAGED_INSERT STAGED_INSERT_LEFT_OUT
+#define GONE STAGED_DELETE STAGED_DELETE_LEFT_OUT
+
+static bool is_spelled_as_given(const struct load_column *column)
+{
+    return column->type.kind == TYPE_TEXT && !(column->type.traits & TYPE_JSON);
+}
+
+/* Text that is spelled alike was not in the table when that was read, and is no case for us. */
+static const char *is_same_key(const struct load *load)
+{
+    for (size_t i = 0; i < load->column_count; i++)
+        if (load->columns[i].is_loose && !is_spelled_as_given(&load->columns[i]))
+            return keys_match(load);
+    return ALL_OF(keys_match(load), any_differs(load, is_key, false));
+}
+
+bool reconcile_begin(struct load *load)
+{
+    if (!load->settings->witnesses || !(load->staged[OP_INSERT] + load->left_out[OP_INSERT]))
+        return false;
+    if (load->steps->is_run) {
+        const char *pairs = joined_on(load, ALL_OF(staged_as(UNPAIRED), is_same_key(load)));
+        if (strcmp(steps_number(load->steps, format("(SELECT COUNT(*) FROM %s)", pairs)), "0") == 0)
+            return false;
+    }
+    for (struct load_column *each = load->columns; each < load->columns + load->column_count;
+         each++)
+        each->follows_spelling = each->is_loose && !each->rule_flags;
+    *load->comparisons = NULL;
+    return load->is_reconciled = true;
+}
+
+static const char *set_op(const char *op)
+{
+    return format("dl_op = '%s'", op);
+}
+
+/* Both are spelled as the table has the key, so no collation is needed. */
+static void cancel_deletes(const struct load *load)
+{
+    const char *same = staged_keys_match(load, "m");
+    stage_update(load, set_op(STAGED_CANCELLED),
+                 format("%s AND EXISTS (SELECT 1 FROM %s m WHERE %s)", staged_as(GONE),
+                        load->respelled, same));
+    const struct row_fault fault = {
+        format("NOT EXISTS (SELECT 1 FROM %s m WHERE m.dl_op = '" STAGED_CANCELLED "' AND %s)",
+               load->stage, same),
+        "the key {key} comes twice, spelled two ways"};
+    steps_check(load->steps, refusal_of_rows(load, format("%s s", load->respelled), &fault, 1));
+}
+
+static uint64_t count_now(const struct load *load, const char *op)
+{
+    return strtoull(stage_count(load, op), NULL, 10);
+}
+
+static void recount(struct load *load)
+{
+    uint64_t respelled = count_now(load, STAGED_RESPELLED);
+    load->staged[OP_INSERT] = count_now(load, STAGED_INSERT);
+    load->staged[OP_DELETE] = count_now(load, STAGED_DELETE);
+    load->left_out[OP_INSERT] = count_now(load, STAGED_INSERT_LEFT_OUT);
+    load->left_out[OP_DELETE] = count_now(load, STAGED_DELETE_LEFT_OUT);
+    (load->settings->no_update ? load->left_out : load->staged)[OP_UPDATE] += respelled;
+}
+
+void reconcile_resolve(struct load *load)
+{
+    if (!load->is_reconciled)
+        return;
+    stage_update(load, set_op(STAGED_RESPELLED),
+                 ALL_OF(staged_as(UNPAIRED),
+                        exists_in_table(load, ALL_OF(is_same_key(load), load->scope.both))));
+    load->respelled = load_temporary(load, "respelled");
+    steps_statement(
+        load->steps,
+        SQL(load, load->dialect->statements->copy_rows, {"name", load->respelled},
+            {"columns", LIST_OF("s.dl_line", column_list(load, "x.{column} AS {staged}", is_key))},
+            {"rest", joined_on(load, row_matches(load, STAGED_RESPELLED))}));
+    if (load->settings->witnesses == WITNESS_DELETES)
+        cancel_deletes(load);
+    if (load->steps->is_run)
+        recount(load);
+}
+
+void reconcile_settle(struct load *load)
+{
+    if (load->is_reconciled)
+        stage_update(load, set_op(load->settings->no_update ? STAGED_NOTHING : STAGED_UPDATE),
+                     staged_as(STAGED_RESPELLED));
+}

@@ -1,0 +1,23 @@
+/* Where any column can hold any kind of value, as in SQLite, 42 and '42' must stay apart on their
+ * way to another table. So there a value is a number if it reads as one, and else text, unless it
+ * starts with one of these bytes. Tags never leave the program. */
+#ifndef DL_TAGGED_H
+#define DL_TAGGED_H
+
+#include "key/number.h"
+
+#define TAG_TEXT '\x01'
+#define TAG_BINARY '\x02' /* before \x00ff */
+
+static inline bool is_tagged(struct span value)
+{
+    return value.size && (*value.data == TAG_TEXT || *value.data == TAG_BINARY);
+}
+
+static inline bool reads_as_number(struct span value)
+{
+    struct number number;
+    return number_parse(value, &number);
+}
+
+#endif
