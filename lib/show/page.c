@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "show/show.h"
+#include "show/spell.h"
 #include "show/tally.h"
 
 __asm__(
@@ -12,12 +13,26 @@ __asm__(
     ".popsection");
 extern const char page_template[] __attribute__((visibility("hidden")));
 
+/* A value is null, a string, or if it cannot be shown as it is, {value, shown}. */
 static void add_field(struct buf *out, struct span field, struct buf *scratch)
 {
-    if (field.size)
-        text_add_json(out, field_value(field, scratch));
-    else
+    if (!field.size) {
         buf_add_text(out, "null");
+        return;
+    }
+    struct span value = field_value(field, scratch);
+    if (spell_is_plain(value)) {
+        text_add_json(out, value);
+        return;
+    }
+    struct buf shown = {0};
+    spell_add_quoted(&shown, value);
+    buf_add_text(out, "{\"value\":");
+    text_add_json(out, value);
+    buf_add_text(out, ",\"shown\":");
+    text_add_json(out, buf_span(&shown));
+    buf_add_byte(out, '}');
+    buf_free(&shown);
 }
 
 static void add_text(struct buf *out, const char *before, const char *text)
@@ -70,20 +85,24 @@ static void add_tally(struct buf *out, const struct tally *tally)
     buf_add_byte(out, ']');
 }
 
-void show_page(struct view *view, struct output *out, size_t most_rows)
+void show_page(struct view *view, struct pick *pick, struct output *out, size_t most_rows)
 {
     struct tally *tally = tally_new(view);
     struct buf *text = &out->pending;
-    bool is_first = true;
+    const char *picked = pick_describe(pick);
+    bool is_first = true, lists_unchanged = *picked;
     out->ending = NULL;
     buf_add_text(text, page_template);
     buf_add_text(text, "<script type=\"application/json\" id=\"data\">{\"rows\":[");
     while (view_next_block(view))
         for (size_t row = 0; row < block_rows(&view->block); row++) {
             view_select_row(view, row);
+            if (!pick_row(pick))
+                continue;
             size_t label = tally_row(tally);
             /* The limit is per operation, so that many updates cannot crowd out the deletes. */
-            if (tally->labels[label].rows > most_rows || view->op == OP_UNCHANGED)
+            if (tally->labels[label].rows > most_rows ||
+                (view->op == OP_UNCHANGED && !lists_unchanged))
                 continue;
             buf_add_text(text, is_first ? "\n" : ",\n");
             is_first = false;
@@ -92,5 +111,8 @@ void show_page(struct view *view, struct output *out, size_t most_rows)
         }
     buf_add_text(text, "],\n");
     add_tally(text, tally);
+    add_text(text, ",\"picked\":", picked);
+    buf_printf(text, ",\"listsUnchanged\":%d,\"unselected\":%zu", lists_unchanged,
+               view->all_count - view->count);
     buf_add_text(text, "}</script>\n");
 }

@@ -1,11 +1,10 @@
 #include "show/screen.h"
 
 #include <sys/ioctl.h>
-#include <unictype.h>
-#include <unistr.h>
 
 #include "base/text.h"
 #include "csv/field.h"
+#include "show/spell.h"
 
 struct screen screen_new(struct output *out, size_t width)
 {
@@ -22,33 +21,16 @@ struct screen screen_new(struct output *out, size_t width)
                                !(term && !strcmp(term, "dumb"))};
 }
 
-static bool has_hard_edge(struct span value)
-{
-    ucs4_t first, last;
-    u8_mbtouc(&first, (const uint8_t *)value.data, value.size);
-    u8_prev(&last, (const uint8_t *)value.data + value.size, (const uint8_t *)value.data);
-    return first == '"' || uc_is_property_white_space(first) || uc_is_property_white_space(last) ||
-           uc_is_property_zero_width(first) || uc_is_property_zero_width(last);
-}
-
 struct span screen_spell_field(struct screen *screen, struct span field)
 {
-    struct buf *cell = &screen->cell;
     if (!field.size)
         return span_of("NULL");
     struct span value = field_value(field, &screen->scratch);
-    cell->size = 0;
-    text_add_visible(cell, value);
-    if (value.size && cell->size == value.size && !has_hard_edge(value) && !span_is(value, "NULL"))
-        return buf_span(cell);
-    struct buf escaped = {0};
-    buf_add_doubling(&escaped, value, '\\');
-    cell->size = 0;
-    buf_add_byte(cell, '"');
-    text_add_visible(cell, buf_span(&escaped));
-    buf_add_byte(cell, '"');
-    buf_free(&escaped);
-    return buf_span(cell);
+    if (spell_is_plain(value))
+        return value;
+    screen->cell.size = 0;
+    spell_add_quoted(&screen->cell, value);
+    return buf_span(&screen->cell);
 }
 
 struct span screen_spell_name(struct screen *screen, const char *name)
@@ -56,6 +38,15 @@ struct span screen_spell_name(struct screen *screen, const char *name)
     screen->cell.size = 0;
     text_add_visible(&screen->cell, span_of(name));
     return buf_span(&screen->cell);
+}
+
+/* As much of the start of the text as takes at most `room` columns. */
+static struct span fitting_start(struct span text, size_t room)
+{
+    struct span rest = text;
+    for (size_t width = 0; rest.size && (width += text_width(text_first(rest, 1))) <= room;)
+        rest = span_from(rest, text_first(rest, 1).size);
+    return span_between(text.data, rest.data);
 }
 
 void screen_put(struct screen *screen, struct span text, size_t room, enum colour colour)
@@ -69,18 +60,37 @@ void screen_put(struct screen *screen, struct span text, size_t room, enum colou
         return;
     bool is_cut = width > room, is_coloured = screen->has_colour && colour;
     if (is_cut) {
-        struct span rest = text;
-        for (width = 1; width + text_width(text_first(rest, 1)) <= room;) {
-            width += text_width(text_first(rest, 1));
-            rest = span_from(rest, text_first(rest, 1).size);
-        }
-        text = span_between(text.data, rest.data);
+        text = fitting_start(text, room - 1);
+        width = text_width(text) + 1;
     }
     buf_add_text(out, is_coloured ? codes[colour] : "");
     buf_add_span(out, text);
     buf_add_text(out, is_cut ? "…" : "");
     buf_add_text(out, is_coloured ? "\033[0m" : "");
     screen->used += width;
+}
+
+void screen_put_wrapped(struct screen *screen, struct span text, size_t indent, enum colour colour)
+{
+    while (true) {
+        struct span line = fitting_start(text, screen->width - screen->used);
+        screen_put(screen, line, SIZE_MAX, colour);
+        text = span_from(text, line.size);
+        if (!text.size)
+            return;
+        screen_end_line(screen);
+        screen_move_to(screen, indent);
+    }
+}
+
+void screen_make_room(struct screen *screen, size_t indent, size_t width)
+{
+    size_t start = MAX(indent, screen->used ? screen->used + SCREEN_GAP : 0);
+    if (start > indent && start + width > screen->width) {
+        screen_end_line(screen);
+        start = indent;
+    }
+    screen_move_to(screen, start);
 }
 
 void screen_say(struct screen *screen, const char *text, enum colour colour)

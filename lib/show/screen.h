@@ -6,6 +6,7 @@
 #include "io/output.h"
 
 enum colour { PLAIN, BOLD, DIM, GREEN, YELLOW, RED };
+enum { SCREEN_GAP = 2 }; /* between two things on a line */
 
 struct screen {
     struct output *out;
@@ -23,13 +24,16 @@ static inline enum colour colour_of(enum op op)
     return op == OP_INSERT ? GREEN : op == OP_UPDATE ? YELLOW : op == OP_DELETE ? RED : PLAIN;
 }
 
-/* A field as it is shown: NULL, "", and in quotes if it has spaces at an end or hidden characters.
- * The result lasts until the next call. */
+/* A field as it is shown: NULL, or as spell.h has it. The result lasts until the next call. */
 struct span screen_spell_field(struct screen *screen, struct span field);
 struct span screen_spell_name(struct screen *screen, const char *name);
 
 /* Writes text that has been spelled, cut to `room` columns with an ellipsis. */
 void screen_put(struct screen *screen, struct span text, size_t room, enum colour colour);
+/* Writes all of it, on as many lines as it takes. `indent` is at most half of the screen. */
+void screen_put_wrapped(struct screen *screen, struct span text, size_t indent, enum colour colour);
+/* Moves past a gap, or to `indent` on a new line if `width` more columns would not fit there. */
+void screen_make_room(struct screen *screen, size_t indent, size_t width);
 void screen_say(struct screen *screen, const char *text, enum colour colour);
 void screen_move_to(struct screen *screen, size_t column);
 void screen_end_line(struct screen *screen);

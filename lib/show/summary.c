@@ -61,14 +61,20 @@ static void put_columns(const struct bars *bars, const struct tally *tally)
     }
 }
 
-void show_summary(struct view *view, struct screen *screen)
+void show_summary(struct view *view, struct pick *pick, struct screen *screen)
 {
     struct tally *tally = tally_new(view);
     while (view_next_block(view))
         for (size_t row = 0; row < block_rows(&view->block); row++) {
             view_select_row(view, row);
-            tally_row(tally);
+            if (pick_row(pick))
+                tally_row(tally);
         }
+    if (*pick_describe(pick)) {
+        screen_put_wrapped(
+            screen, span_of(format("Only the rows that match %s", pick_describe(pick))), 0, BOLD);
+        screen_end_line(screen);
+    }
     struct bars bars = {screen, strlen("unchanged"), (int)strlen(format("%" PRIu64, tally->rows))};
     for (size_t i = 0; i < view->count; i++)
         if (view->kind == STREAM_TABLE || tally->columns[i].changed)

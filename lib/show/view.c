@@ -7,38 +7,58 @@ static void pair_columns(struct view *view, const struct columns *new, size_t fi
 {
     size_t *twins = old->names.count ? columns_pair(new, old) : NULL;
     bool *is_paired = NEW_ARRAY(bool, old->names.count);
+    view->items = NEW_ARRAY(struct view_column, new->names.count + old->names.count);
     for (size_t i = 0; i < new->names.count; i++) {
         bool has_twin = twins && twins[i] != NO_COLUMN;
-        APPEND(view, (struct view_column){new->names.items[i], first_new + i,
-                                          has_twin ? first_old + twins[i] : NO_COLUMN});
+        view->items[view->count++] = (struct view_column){
+            new->names.items[i], first_new + i, has_twin ? first_old + twins[i] : NO_COLUMN};
         if (has_twin)
             view->has_old = is_paired[twins[i]] = true;
     }
     for (size_t i = 0; i < old->names.count && view->kind == STREAM_JOINED; i++)
         if (!is_paired[i])
-            APPEND(view, (struct view_column){view->reader->columns.names.items[first_old + i],
-                                              NO_COLUMN, first_old + i});
+            view->items[view->count++] = (struct view_column){
+                view->reader->columns.names.items[first_old + i], NO_COLUMN, first_old + i};
     free(twins);
     free(is_paired);
 }
 
-static void put_key_first(struct view *view, const struct columns *new, const struct strings *key)
+/* Puts the key's columns first, then the selected ones, then the rest. */
+static void arrange(struct view *view, const struct strings *key, const struct strings *selected)
 {
-    for (size_t part = 0; part < key->count; part++) {
-        const char *name = new->names.items[columns_require(new, key->items[part], "--key")];
-        size_t at = part;
-        while (at < view->count && view->items[at].name != name)
-            at++;
-        if (at == view->count)
-            fail_usage("--key names %s twice", quoted(name));
-        struct view_column column = view->items[at];
-        memmove(view->items + part + 1, view->items + part, (at - part) * sizeof column);
-        view->items[part] = column;
+    struct view_column *unarranged = view->items;
+    struct strings names = {0};
+    for (size_t i = 0; i < view->count; i++)
+        APPEND(&names, unarranged[i].name);
+    struct columns columns = columns_new(view->reader->name, names);
+    bool *is_placed = NEW_ARRAY(bool, names.count);
+    size_t placed = 0;
+    view->items = NEW_ARRAY(struct view_column, names.count);
+    for (size_t i = 0; i < key->count + selected->count; i++) {
+        bool is_key = i < key->count;
+        size_t at = is_key ? columns_require(&columns, key->items[i], "--key")
+                           : columns_require(&columns, selected->items[i - key->count], "--select");
+        if (is_key && is_placed[at])
+            fail_usage("--key names %s twice", quoted(unarranged[at].name));
+        if (!is_placed[at])
+            view->items[placed++] = unarranged[at];
+        is_placed[at] = true;
     }
-    view->key_count = MAX(key->count, 1);
+    view->key_count = key->count;
+    view->has_selection = selected->count > 0;
+    view->all_count = names.count;
+    view->count = view->has_selection ? placed : names.count;
+    for (size_t i = 0; i < names.count; i++)
+        if (!is_placed[i])
+            view->items[placed++] = unarranged[i];
+    columns_free(&columns);
+    free(names.items);
+    free(is_placed);
+    free(unarranged);
 }
 
-struct view *view_open(struct reader *reader, const struct strings *key, struct affix affix)
+struct view *view_open(struct reader *reader, const struct strings *key,
+                       const struct strings *selected, struct affix affix)
 {
     const struct columns *all = &reader->columns;
     struct view *view = NEW(struct view);
@@ -63,26 +83,34 @@ struct view *view_open(struct reader *reader, const struct strings *key, struct 
         first_old = joined.mark + 1;
     }
     pair_columns(view, &new, view->kind == STREAM_DELTA, &old, first_old);
-    put_key_first(view, &new, key);
+    arrange(view, key, selected);
     reader->keeps_failure = true;
     return view;
 }
 
 bool view_next_block(struct view *view)
 {
-    return reader_next(view->reader, &view->block);
+    view->has_ended = !reader_next(view->reader, &view->block);
+    return !view->has_ended;
 }
 
-/* A column that the comparison ignored may differ, but is not among those in _changed. */
-static bool is_listed(struct span list, const char *name)
+static void mark_changes(struct view *view, bool is_paired)
 {
-    const char *end = list.data + list.size;
-    size_t size = strlen(name);
-    for (const char *at = list.data; at < end && (at = memmem(at, (size_t)(end - at), name, size));
-         at++)
-        if ((at == list.data || at[-1] == '|') && (at + size == end || at[size] == '|'))
-            return true;
-    return false;
+    const struct fields *fields = &view->fields;
+    /* A column that the comparison ignored may differ, but is not among those in _changed. */
+    bool has_list = is_paired && view->changed_field != NO_COLUMN;
+    if (has_list)
+        listed_read(&view->listed,
+                    field_value(fields_get(fields, view->changed_field), &view->scratch));
+    view->changes = 0;
+    for (size_t i = 0; i < view->all_count; i++) {
+        struct view_column *column = &view->items[i];
+        column->is_changed =
+            is_paired && column->new != NO_COLUMN && column->old != NO_COLUMN &&
+            !field_equal(fields_get(fields, column->new), fields_get(fields, column->old)) &&
+            (!has_list || listed_has(&view->listed, column->name));
+        view->changes += column->is_changed;
+    }
 }
 
 void view_select_row(struct view *view, size_t row)
@@ -99,17 +127,17 @@ void view_select_row(struct view *view, size_t row)
 
     bool is_paired = view->kind == STREAM_JOINED ? view->op == OP_UNCHANGED
                                                  : view->op != OP_INSERT && view->op != OP_DELETE;
-    struct span listed = view->changed_field == NO_COLUMN
-                             ? (struct span){0}
-                             : field_value(fields_get(fields, view->changed_field), &view->scratch);
-    for (struct view_column *column = view->items; column < view->items + view->count; column++) {
-        column->is_changed =
-            is_paired && column->new != NO_COLUMN && column->old != NO_COLUMN &&
-            !field_equal(fields_get(fields, column->new), fields_get(fields, column->old)) &&
-            (!listed.data || is_listed(listed, column->name));
-        if (column->is_changed && view->op == OP_UNCHANGED)
-            view->op = OP_UPDATE;
-    }
+    mark_changes(view, is_paired);
+    if (view->changes && view->op == OP_UNCHANGED)
+        view->op = OP_UPDATE;
+}
+
+size_t view_unselected_changes(const struct view *view)
+{
+    size_t changes = 0;
+    for (size_t i = view->count; i < view->all_count; i++)
+        changes += view->items[i].is_changed;
+    return changes;
 }
 
 struct span view_old_value(const struct view *view, size_t column)

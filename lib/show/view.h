@@ -4,6 +4,7 @@
 
 #include "delta/op.h"
 #include "join/joined.h"
+#include "show/listed.h"
 
 enum stream_kind { STREAM_TABLE, STREAM_JOINED, STREAM_DELTA };
 
@@ -16,10 +17,11 @@ struct view_column {
 struct view {
     struct reader *reader;
     enum stream_kind kind;
-    struct view_column *items; /* the key's come first */
-    size_t count, capacity, key_count;
+    /* The key's columns, the others that are shown, and from `count` on those that are not. */
+    struct view_column *items;
+    size_t key_count, count, all_count;
     size_t label_field, changed_field;
-    bool has_old;
+    bool has_old, has_selection, has_ended;
 
     /* The current row. */
     struct block block;
@@ -27,14 +29,20 @@ struct view {
     struct fields fields;
     enum op op;        /* OP_COUNT for a name that --when gave, or a table's row */
     struct span label; /* _op or _match */
+    size_t changes;    /* in all the columns, shown or not */
+    struct listed listed;
     struct buf scratch;
 };
 
-/* With no key given, the first column stands for it. */
-struct view *view_open(struct reader *reader, const struct strings *key, struct affix affix);
+/* A stream does not say what its key is, so with none given there is none. If any columns are
+ * `selected`, only those and the key's are shown. */
+struct view *view_open(struct reader *reader, const struct strings *key,
+                       const struct strings *selected, struct affix affix);
 /* False at the end, or at a fault, which is left in the reader. */
 bool view_next_block(struct view *view);
 void view_select_row(struct view *view, size_t row);
+/* How many of the current row's changes are in columns that are not shown. */
+size_t view_unselected_changes(const struct view *view);
 
 /* The field that stands for the row: the new one where there is one. */
 struct span view_value(const struct view *view, size_t column);
