@@ -7,6 +7,7 @@
 #include "common/load_options.h"
 #include "db/catalog.h"
 #include "db/export.h"
+#include "io/claim.h"
 #include "io/stats.h"
 #include "script/script.h"
 #include "sync/create.h"
@@ -204,6 +205,8 @@ int main(int argc, char **argv)
     struct source source = {operands[0]};
     if (own.source_table || own.source_query || database_is_one(operands[0]))
         source.database = database_parse(operands[0]);
+    else if (strcmp(source.path, "-") != 0)
+        claim_path(source.path, CLAIM_SOURCE);
     progress_enable();
 
     struct sync sync = {.settings = load.settings,

@@ -189,10 +189,10 @@ verifies() {
     only_on mariadb mysql
     ann
     another_authority
-    for demand in ssl-mode=VERIFY_CA ssl-mode=VERIFY_IDENTITY ssl-verify-server-cert=1; do
+    for demand in ssl-mode=VERIFY_CA ssl-mode=VERIFY_IDENTITY ssl-verify-server-cert{=1,}; do
         verifies reads localhost "$demand&ssl-ca=$DL_CA"
         verifies turned_away localhost "$demand&ssl-ca=$PWD/other.pem"
-        [ $demand = ssl-mode=VERIFY_CA ] || verifies turned_away 127.0.0.1 "$demand&ssl-ca=$DL_CA"
+        [ "$demand" = ssl-mode=VERIFY_CA ] || verifies turned_away 127.0.0.1 "$demand&ssl-ca=$DL_CA"
     done
     csv .my.cnf '[client]' ssl_verify_server_cert "ssl_ca = $PWD/other.pem"
     turned_away "$ANN"

@@ -172,7 +172,7 @@ utc() {
     case $DIALECT in
     postgres) echo "to_char($1, 'YYYY-MM-DD HH24:MI:SS')" ;;
     sqlite) echo "datetime($1)" ;;
-    sqlserver) echo "CAST(CAST($1 AS datetime2(0)) AS char(19))" ;;
+    sqlserver) echo "CAST(CAST($1 AS datetime2(0)) AS varchar(19))" ;;
     mysql) echo "date_format($1, '%Y-%m-%d %H:%i:%s')" ;;
     esac
 }

@@ -250,7 +250,7 @@ UNFINISHED=$'syntax\nincomplete input\nunrecognized token\nunterminated\nwithout
     )
     for stage in dl-mergejoin dl-split dl-applysql; do
         for signal in TERM KILL; do
-            said=$'deltaload failed\nunrecognized token: "!"'
+            said=$'deltaload failed\nunrecognized token: "!"\nnear \'deltaload\''
             [ "$stage $signal" != 'dl-applysql KILL' ] || said=$UNFINISHED
             refused "$said" interrupted $stage $signal
             [ ! -e too-early ]
@@ -383,6 +383,11 @@ UNFINISHED=$'syntax\nincomplete input\nunrecognized token\nunterminated\nwithout
     only_on mariadb mysql sqlserver
     sql "CREATE TABLE t (id int PRIMARY KEY, name varchar(9) $(on sqlserver || echo CHARSET latin1))"
     csv new.csv id,name 1,é 2,中
+    if on sqlserver && sql 'SELECT @@VERSION' | grep -q Babelfish; then # which holds any character
+        sync new.csv
+        dl-export "$DB" -t t | sort | is 1,é 2,中 id,name
+        return
+    fi
     always_refused name new.csv
     head -2 new.csv | sync -
     rows | is '1|é'

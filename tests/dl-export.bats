@@ -81,6 +81,7 @@ awkward_table() {
     query='SELECT id FROM t ORDER BY id LIMIT 2'
     if on sqlserver; then query='SELECT TOP 2 id FROM t ORDER BY id'; fi
     dl-export "$DB" --query "$query" | is id 1 2
+    if on sqlserver; then return; fi # where it must be valid as a subquery
     dl-export "$DB" --query 'WITH w AS (SELECT id FROM t WHERE id = 3) SELECT id FROM w' | is id 3
 }
 
@@ -122,4 +123,11 @@ awkward_table() {
         value='max(noisy())'
     fi
     dl-export "$DB" --query "SELECT $value AS n FROM t" | is n 1
+}
+
+@test "a query that writes, or that is two queries, is refused" {
+    three_rows
+    for query in 'DELETE FROM t RETURNING id' 'SELECT 1 AS a; SELECT 2 AS a' 'SELECT id FROM t; DELETE FROM t'; do
+        refused dl-export: dl-export "$DB" --query "$query"
+    done
 }

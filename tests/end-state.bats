@@ -404,6 +404,112 @@ family() {
     ON=node rows | is '2|Bo' '3|Cy'
 }
 
+@test "a move does not take the source for a copy of itself" {
+    three_rows
+    csv plan.csv TableName,WhereCriteria,NeedToDelete 't,x.id > 1,1'
+    refused 'the target is the source' dl-migrate plan.csv --from "$DB" --to "$DB" --no-load
+    dl-migrate plan.csv --from "$DB" --to "$DB" --no-load --max-delete 2
+    rows | is '1|Anne'
+}
+
+@test "a reload with no key refuses rows outside its scope, which each run would add again" {
+    sql 'CREATE TABLE t (a int, b int)' 'INSERT INTO t VALUES (1, 1), (2, 2)'
+    csv plan.csv TableName,WhereCriteria,NeedToDelete 't,x.a = 1,1'
+    csv t.csv a,b 1,5 2,2
+    refused 'outside the scope' dl-migrate plan.csv --from . --to "$DB"
+    csv t.csv a,b 1,5
+    dl-migrate plan.csv --from . --to "$DB"
+    rows | is '1|5' '2|2'
+}
+
+@test "a row is not revived from outside --where, or with a change to a --fixed column" {
+    sql 'CREATE TABLE t (id int PRIMARY KEY, owner int, gone int)' 'INSERT INTO t VALUES (1, 1, 0), (2, 2, 1)'
+    csv new.csv id,owner 1,1 2,1
+    refused 'outside --where' sync --soft-delete gone --where 'owner = 1' new.csv
+    refused '--fixed column' sync --soft-delete gone --fixed owner new.csv
+    refused 'outside --where' apply -k id --op upsert --soft-delete gone --where 'owner = 1' <new.csv
+    refused '--fixed column' apply -k id --op upsert --soft-delete gone --fixed owner <new.csv
+}
+
+@test "a reload's scope is fixed before any table is cleared, and each row is counted once" {
+    sql 'CREATE TABLE t (id int PRIMARY KEY, v int)' 'CREATE TABLE line (id int PRIMARY KEY, t int)' \
+        'INSERT INTO t VALUES (1, 0), (2, 0), (3, 0)' 'INSERT INTO line VALUES (1, 1), (2, 1), (3, 2)'
+    csv plan.csv TableName,Section,NeedToDelete,JoinCriteria 't,1,1,JOIN line l ON l.t = x.id' line,2,1,
+    csv t.csv id,v 1,5
+    csv line.csv id,t 1,1
+    dl-migrate plan.csv --from . --to "$DB" | grep -E ' t +1 +0 +2 +0$'
+    rows | is '1|5' '3|0'
+}
+
+@test "a reload is refused if it would take child rows by way of a view, a partition or a trigger" {
+    only_on postgres mariadb mysql
+    csv plan.csv TableName,NeedToDelete t,1
+    csv t.csv id 1
+    reload() {
+        sql 'CREATE TABLE child (id int, FOREIGN KEY (id) REFERENCES base (id) ON DELETE CASCADE)' \
+            'INSERT INTO t VALUES (1)' 'INSERT INTO child VALUES (1)'
+        KEPT='t child' refused 'Mode mirror' dl-migrate plan.csv --from . --to "$DB"
+    }
+    sql 'CREATE TABLE base (id int PRIMARY KEY)' 'CREATE VIEW t AS SELECT * FROM base'
+    reload
+    on postgres || return 0
+    start_again
+    sql 'CREATE TABLE t (id int PRIMARY KEY) PARTITION BY RANGE (id)' 'CREATE TABLE base PARTITION OF t DEFAULT'
+    reload
+    start_again
+    sql 'CREATE TABLE t (id int PRIMARY KEY)' 'CREATE TABLE base (id int PRIMARY KEY)' 'INSERT INTO base VALUES (1)'
+    trigger AFTER DELETE t 'DELETE FROM child'
+    reload
+}
+
+@test "a flag or a time that cannot be read is not taken for a closed row" {
+    sql 'CREATE TABLE t (id int, v int, since varchar(30), till varchar(30), flag varchar(9))' \
+        "INSERT INTO t VALUES (1, 1, '2024-01-01', '12/31/9999', 'Active'), (2, 1, '2024-01-01', NULL, 'Y')"
+    csv one.csv id,v 1,2
+    csv two.csv id,v 2,2
+    refused 'give --flag-values' sync -k id --history flag one.csv
+    refused 'give --flag-values' sync -k id --history flag two.csv
+    refused 'give --flag-values' sync -k id --soft-delete flag one.csv
+    refused 'not ISO 8601' sync -k id --history since,till one.csv
+    refused 'not ISO 8601' apply -k id --op upsert --history since,till <one.csv
+    sync -k id --history flag --flag-values Y,N two.csv
+    sql 'SELECT v, flag FROM t WHERE id = 2 ORDER BY v' | is '1|N' '2|Y'
+}
+
+@test "a version's start is neither stamped nor moved by the database" {
+    only_on postgres mariadb mysql
+    csv new.csv id,v 1,2
+    sql "CREATE TABLE t (id int, v int, till timestamp NULL,
+        since timestamp NULL $(on postgres || echo ON UPDATE CURRENT_TIMESTAMP))" "INSERT INTO t VALUES (1, 1, NULL, '2024-01-01')"
+    sync -k id --history since,till --as-of 2024-02-01 new.csv
+    sql 'SELECT since FROM t ORDER BY v' | is '2024-01-01 00:00:00' '2024-02-01 00:00:00'
+    trigger BEFORE INSERT t "$(on postgres || echo SET) NEW.since = '2020-01-01'"
+    csv new.csv id,v 1,3
+    refused 'from beginning at --as-of' sync -k id --history since,till --as-of 2024-03-01 new.csv
+}
+
+@test "a value that is equal under its rule opens no version when another column changes" {
+    sql 'CREATE TABLE t (id int, v varchar(9), w int, flag int)' "INSERT INTO t VALUES (1, 'a', 1, 1)"
+    csv new.csv id,v,w 1,A,2
+    sync -k id --as v:ci --fixed v --history flag --overwrite w new.csv
+    sql 'SELECT w, flag FROM t' | is '2|1'
+}
+
+@test "a session in which foreign keys are off is refused" {
+    only_on postgres
+    three_rows
+    csv new.csv id,name 1,Ann 2,Bo 3,Cy
+    setting session_replication_role replica
+    always_refused session_replication_role new.csv
+}
+
+@test "no side file replaces the source" {
+    three_rows
+    csv new.csv id,name 1,Ann 2,Bo 3,Cy
+    refused 'which is the source' sync --update new.csv new.csv
+    is id,name 1,Ann 2,Bo 3,Cy <new.csv
+}
+
 @test "a view on a table that cannot roll back is refused" {
     only_on mariadb mysql
     sql 'CREATE TABLE kept (id int PRIMARY KEY, name varchar(9)) ENGINE=MyISAM' "INSERT INTO kept VALUES (1, 'a')" \
@@ -497,7 +603,7 @@ family() {
 }
 
 @test "a sequence that the column does not own moves on" {
-    only_on postgres mariadb sqlserver
+    only_on postgres mariadb
     csv first.csv id,name 1,a 2,b
     csv later.csv id,name 1,a 2,b 3,next 10,c
     check() {

@@ -3,7 +3,7 @@
 recording_server.py ANSWERS COMMAND...
 
 Runs the command with DL_PORT set. Batches are saved as batch-N.sql. ANSWERS is JSON that maps a
-piece of SQL to the lines that a batch with it returns, or to a message for it to fail with.
+piece of SQL to the message that a batch with it fails with.
 """
 
 import itertools
@@ -31,20 +31,11 @@ def error(message):
     return struct.pack("<BH", 0xAA, len(body)) + body + done(2)
 
 
-def result(lines):
-    """One nameless nvarchar(max) column."""
-    reply = struct.pack("<BHIHBH", 0x81, 1, 0, 1, 0xE7, 0xFFFF) + bytes.fromhex("0904d0003400")
-    for line in lines:
-        text = line.encode("utf-16le")
-        reply += struct.pack("<BQI", 0xD1, len(text), len(text)) + text + bytes(4)
-    return reply + done(1)
-
-
 def answer(batch):
     Path(f"batch-{next(NUMBERS):03}.sql").write_text(batch, encoding="utf-8")
     for piece, given in ANSWERS.items():
         if piece in batch:
-            return error(given) if isinstance(given, str) else result(given) + done()
+            return error(given)
     return done()
 
 

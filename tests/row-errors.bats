@@ -41,11 +41,11 @@ blames() {
 }
 
 @test "a row that a trigger refuses" {
+    not_on sqlserver # where that ends the transaction, and the search for the row with it
     constrained
     case $DIALECT in
     postgres) refusal="IF NEW.n = 3 THEN RAISE 'no threes'; END IF" ;;
     sqlite) refusal="SELECT RAISE(ABORT, 'no threes') WHERE NEW.n = 3" ;;
-    sqlserver) refusal="IF EXISTS (SELECT 1 FROM inserted WHERE n = 3) THROW 50001, 'no threes', 1" ;;
     mysql) refusal="IF NEW.n = 3 THEN SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'no threes'; END IF" ;;
     esac
     for event in INSERT UPDATE; do trigger AFTER $event t "$refusal"; done

@@ -281,3 +281,10 @@ POSTGRES_SETTINGS=("DateStyle 'SQL,DMY'" "TimeZone 'Pacific/Chatham'" "extra_flo
     sqlite3 copy.db 'SELECT * FROM t ORDER BY 1' | is '1|Anne' '2|Bo' '3|Cy'
     [ ! -d locked ] || chmod u+w locked
 }
+
+@test "the user's own SQL is read with the server's ANSI_QUOTES" {
+    only_on mariadb mysql
+    three_rows
+    setting sql_mode "'ANSI'"
+    dl-export "$DB" -t t --where "\"name\" || '!' = 'Bo!'" | is id,name 2,Bo
+}

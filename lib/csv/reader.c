@@ -62,14 +62,13 @@ struct reader *reader_open(struct input *input, const struct layout *layout,
     return reader;
 }
 
-struct reader *reader_open_bare(struct input *input, struct strings names, size_t unnamed)
+struct reader *reader_open_bare(struct input *input, struct strings names)
 {
     struct reader *reader = parallel_alloc(sizeof *reader);
     *reader = reader_replay(input->name, columns_new(input->name, names), take_records, NULL);
     reader->input = input;
     reader->stream = &input->stream;
     reader->needs_final_newline = true;
-    reader->syntax.columns += reader->respelling.unnamed_columns = unnamed;
     reader->next_line = 2;
     return reader;
 }

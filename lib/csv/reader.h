@@ -50,9 +50,9 @@ struct reader {
 struct reader *reader_open(struct input *input, const struct layout *layout,
                            const struct strings *wanted);
 
-/* For canonical rows with no header, from a program that is known to write them. Each row ends
- * with `unnamed` empty fields. The first is on line 2, as if there were a header. */
-struct reader *reader_open_bare(struct input *input, struct strings names, size_t unnamed);
+/* For canonical rows with no header, from a program that is known to write them. The first is
+ * on line 2, as if there were a header. */
+struct reader *reader_open_bare(struct input *input, struct strings names);
 
 /* Closes the input and frees the buffers; the names last. A program with few inputs need not. */
 void reader_close(struct reader *reader);

@@ -41,6 +41,18 @@ void connection_hold_still(struct connection *connection)
     connection_ask(connection, *statement.values.items);
 }
 
+bool connection_leads_to(struct connection *connection, const struct database *other)
+{
+    const char *identity = connection->driver->identity;
+    if (other->engine != connection->database->engine || !identity)
+        return database_is_same_file(connection->database, other);
+    struct connection *second = connection_open(other, ACCESS_READ);
+    bool is_same = strcmp(*connection_ask(connection, identity).values.items,
+                          *connection_ask(second, identity).values.items) == 0;
+    connection_close(second);
+    return is_same;
+}
+
 struct connection connection_of(const struct database *database)
 {
     return (struct connection){database, database->engine->dialect, database->engine->driver};

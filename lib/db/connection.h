@@ -39,6 +39,8 @@ struct connection {
 struct connection *connection_open(const struct database *database, enum access access);
 /* For one that has just been opened to read: from here, all its queries see one moment. */
 void connection_hold_still(struct connection *connection);
+/* Whether that is the same database, however it is named. */
+bool connection_leads_to(struct connection *connection, const struct database *other);
 /* Whatever is not committed is rolled back. */
 void connection_close(struct connection *connection);
 

@@ -8,6 +8,11 @@
 
 enum attempt { ATTEMPT_KEPT, ATTEMPT_FAILED_ALIKE, ATTEMPT_FAILED_OTHERWISE, ATTEMPT_ENDED };
 
+static bool is_in_row(const struct step *step, const struct error *error)
+{
+    return error->kind == ERROR_IN_ROW || (step->only_converts && error->kind == ERROR_OTHER);
+}
+
 static enum attempt attempt(struct connection *connection, const char *sql, const struct step *step,
                             const struct error *original, uint64_t first, uint64_t last)
 {
@@ -19,7 +24,7 @@ static enum attempt attempt(struct connection *connection, const char *sql, cons
     if (connection_try(connection, step_with_tests(sql, lines), NULL))
         return ATTEMPT_KEPT;
     struct error error = connection->error;
-    if (error.kind != ERROR_IN_ROW)
+    if (!is_in_row(step, &error))
         return ATTEMPT_ENDED;
     bool is_alike = strcmp(error.code, original->code) == 0 &&
                     (!step->rows_are_linked || strcmp(error.message, original->message) == 0);
@@ -34,7 +39,7 @@ uint64_t culprit_of_change(struct connection *connection, const char *sql, const
 {
     struct error original = connection->error;
     uint64_t first = 1, last = step->last_line;
-    bool goes_on = original.kind == ERROR_IN_ROW &&
+    bool goes_on = is_in_row(step, &original) &&
                    connection_try(connection, connection->driver->rollback_to_savepoint, NULL);
     /* Deletes that we found ourselves are on no line, and may free what another row needs. */
     goes_on = goes_on && attempt(connection, sql, step, &original, 0, 0) == ATTEMPT_KEPT;

@@ -67,9 +67,10 @@ static void read_parameters(struct url *url, const char *at)
     for (const char *end; *at; at = end + !!*end) {
         end = at + strcspn(at, "&");
         const char *equals = at + strcspn(at, "=&"), *name = decoded(at, equals);
-        if (!name || *equals != '=')
+        if (!name)
             continue;
-        if (strcasecmp(name, "password") == 0 || strcasecmp(name, "pwd") == 0) {
+        bool is_flag = *equals != '=';
+        if (!is_flag && (strcasecmp(name, "password") == 0 || strcasecmp(name, "pwd") == 0)) {
             take_password(url, equals + 1, end);
             continue;
         }
@@ -79,7 +80,9 @@ static void read_parameters(struct url *url, const char *at)
         buf_add_byte(&url->public, url->database->parameters.count ? '&' : '?');
         buf_add_span(&url->public, span_between(at, end));
         APPEND(&url->database->parameters,
-               (struct rename){name, equals + 1 < end ? decoded(equals + 1, end) : ""});
+               (struct rename){name, is_flag            ? "true"
+                                     : equals + 1 < end ? decoded(equals + 1, end)
+                                                        : ""});
     }
 }
 

@@ -125,5 +125,5 @@ struct input *export_input(struct connection *connection, const struct export *e
 
 struct reader *export_open(struct connection *connection, const struct export *export)
 {
-    return reader_open_bare(export_input(connection, export), export_names(export), 0);
+    return reader_open_bare(export_input(connection, export), export_names(export));
 }

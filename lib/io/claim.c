@@ -40,7 +40,7 @@ char *claim_resolve(const char *path)
 /* `low` has the use that comes first in enum claim. */
 static void refuse_clash(const struct claimed *low, const struct claimed *high)
 {
-    static const char *const uses[] = {"an input", "the database", "an output"};
+    static const char *const uses[] = {"an input", "the source", "the database", "an output"};
     bool same_place = low->place && high->place && strcmp(low->place, high->place) == 0;
     bool same_inode = low->inode && low->inode == high->inode && low->device == high->device;
     if (!same_place && !same_inode)
@@ -49,8 +49,8 @@ static void refuse_clash(const struct claimed *low, const struct claimed *high)
         refused_stats = true;
         fail_usage("--stats would overwrite %s, which is also %s", high->name, uses[low->use]);
     }
-    if (low->use == CLAIM_DATABASE && high->use == CLAIM_OUTPUT)
-        fail_usage("an output would overwrite %s, which is the database", low->name);
+    if ((low->use == CLAIM_SOURCE || low->use == CLAIM_DATABASE) && high->use == CLAIM_OUTPUT)
+        fail_usage("an output would overwrite %s, which is %s", low->name, uses[low->use]);
     /* Two hard links are replaced one by one, so those do not clash. */
     if (low->use == CLAIM_OUTPUT && same_place)
         fail_usage("%s is named for two outputs", high->name);

@@ -7,7 +7,8 @@
 
 enum claim {
     CLAIM_INPUT,    /* an output may replace it, which happens only once it has been read */
-    CLAIM_DATABASE, /* nothing may */
+    CLAIM_SOURCE,   /* nothing may: a load is run again from it */
+    CLAIM_DATABASE, /* likewise */
     CLAIM_OUTPUT,
     CLAIM_STATS, /* written in place, so it can be nothing else */
 };

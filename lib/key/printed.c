@@ -107,7 +107,8 @@ static bool print_object(struct printer *it, int depth)
     bool is_valid = true, is_sorted = true;
     for (bool has_more = next(it) != '}'; has_more && is_valid; count++) {
         if (count == capacity) {
-            struct member *more = alloc_resize(members == few ? NULL : members, capacity *= 2, sizeof *few);
+            struct member *more =
+                alloc_resize(members == few ? NULL : members, capacity *= 2, sizeof *few);
             members = members == few ? memcpy(more, few, sizeof few) : more;
         }
         struct member *member = &members[count];
@@ -146,7 +147,8 @@ static bool print_value(struct printer *it, int depth)
     if (first == '"')
         return print_string(it);
     if (first != '{' && first != '[') {
-        while (it->at < it->end && (isalnum((unsigned char)*it->at) || *it->at == '-' || *it->at == '.' || *it->at == '+'))
+        while (it->at < it->end && (isalnum((unsigned char)*it->at) || *it->at == '-' ||
+                                    *it->at == '.' || *it->at == '+'))
             it->at++;
         buf_add_span(it->out, span_between(start, it->at));
         return it->at > start;
@@ -176,7 +178,8 @@ static bool print_element(struct printer *it)
 {
     bool is_quoted = take(it, '"'), needs_quotes = false;
     const char *start = it->at;
-    for (; it->at < it->end && (is_quoted ? *it->at != '"' && *it->at != '\\' : is_bare(*it->at)); it->at++)
+    for (; it->at < it->end && (is_quoted ? *it->at != '"' && *it->at != '\\' : is_bare(*it->at));
+         it->at++)
         needs_quotes |= !is_bare(*it->at);
     struct span element = span_between(start, it->at);
     needs_quotes |= is_quoted && (!element.size || span_is_ignoring_case(element, "NULL"));

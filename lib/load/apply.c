@@ -102,8 +102,10 @@ static void prove_all(struct steps *steps, struct load **loads, size_t count)
     for (size_t i = 0; i < count && steps->is_run; i++)
         strings_add_all(&settle.explanations, proof_of_references(loads[i]));
     steps->take(steps, &settle);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         proof_check(loads[i]);
+        reload_prove(loads[i]);
+    }
     steps_refuse(steps);
 }
 

@@ -9,7 +9,7 @@ static const char *about(const struct load *load, const char *name, const char *
     return facts_select(load->parts, aggregate, facts_is_among(load->dialect, STRINGS(name)));
 }
 
-static const char *ask_kind(const struct load *load, const char *name)
+const char *bookkeeping_ask_kind(const struct load *load, const char *name)
 {
     return steps_text(load->steps, about(load, name, "MAX(c.kind)"));
 }
@@ -47,9 +47,16 @@ static void ask_about_mark(const struct load *load, struct bookkeeping *values)
             steps_text(load->steps, format("CASE %s WHEN 1 THEN %s ELSE '1' END", is_time, time));
         live = steps_text(load->steps, format("CASE %s WHEN 0 THEN '0' END", is_time));
     }
-    const char *kind = ask_kind(load, name);
-    values->deleted = as_flag(load, deleted, kind);
-    values->live = as_flag(load, live, kind);
+    const char *kind = bookkeeping_ask_kind(load, name);
+    values->deleted = moment_typed(load->steps, load->parts, name, as_flag(load, deleted, kind));
+    values->live = moment_typed(load->steps, load->parts, name, as_flag(load, live, kind));
+}
+
+static const char *ask_as_of(const struct load *load, const char *column, const char *partner)
+{
+    struct instant as_of = moment_as_of(&load->settings->scope);
+    return moment_typed(load->steps, load->parts, column,
+                        moment_ask(load->steps, load->parts, as_of, column, partner));
 }
 
 struct bookkeeping *bookkeeping_ask(const struct load *load)
@@ -58,13 +65,12 @@ struct bookkeeping *bookkeeping_ask(const struct load *load)
     const struct history *history = &scope->history;
     struct bookkeeping *values = NEW(struct bookkeeping);
     if (history->from) {
-        struct instant as_of = moment_as_of(scope);
-        values->from = moment_ask(load->steps, load->parts, as_of, history->from, history->to);
-        values->to = moment_ask(load->steps, load->parts, as_of, history->to, history->from);
+        values->from = ask_as_of(load, history->from, history->to);
+        values->to = ask_as_of(load, history->to, history->from);
         values->open_end = moment_ask_open_end(load->steps, load->parts, scope);
     }
     if (history->current) {
-        const char *kind = ask_kind(load, history->current);
+        const char *kind = bookkeeping_ask_kind(load, history->current);
         values->current = as_flag(load, flag_value(load, true), kind);
         values->closed = as_flag(load, flag_value(load, false), kind);
     }
@@ -198,11 +204,25 @@ static void check_mark_means_deleted(const struct load *load)
         PARTS(NULL, {"column", quote_literal(load->dialect, name)}));
 }
 
+static void check_revivals(const struct load *load)
+{
+    const char *chosen = load->scope.is_chosen;
+    const struct row_fault faults[] = {
+        {*chosen ? format("CASE WHEN %s THEN 1 ELSE 0 END = 0", chosen) : "",
+         "the key {key} is to be inserted, but is on a deleted row outside --where"},
+        {any_differs(load, is_fixed, false), "the row with {key} would change a --fixed column"}};
+    const char *revived = joined_on(load, ALL_OF(staged_as(STAGED_REVIVAL), is_revivable(load)));
+    if (*faults[0].condition || *faults[1].condition)
+        steps_check(load->steps, refusal_of_rows(load, revived, faults, COUNT_OF(faults)));
+}
+
 void bookkeeping_check(const struct load *load)
 {
     const struct scope *scope = &load->settings->scope;
     if (scope->soft_delete && !has_own_flag_values(scope))
         check_mark_means_deleted(load);
+    if (*is_revivable(load))
+        check_revivals(load);
     if (scope->history.from && load->key_count)
         check_no_overlap(load);
 }

@@ -13,6 +13,8 @@ struct bookkeeping {
 };
 
 struct bookkeeping *bookkeeping_ask(const struct load *load);
+/* The column's `kind` in column_facts, as an answer. */
+const char *bookkeeping_ask_kind(const struct load *load, const char *name);
 
 /* The columns and the values that a new row has. */
 void bookkeeping_of_new_row(const struct load *load, struct strings *columns,

@@ -62,11 +62,20 @@ struct load_fates load_fates(const struct load *load)
         load->respelled ? format(staged, load->stage, staged_as(STAGED_CANCELLED)) : NULL};
 }
 
+/* An assignment that keeps a history's time from being stamped, where it could be. */
+static const char *as_it_is(const struct load *load, const char *name)
+{
+    if (!name || !load->dialect->stamps_unassigned)
+        return NULL;
+    return FILL("x.{column} = x.{column}", {"column", quote_name(load->dialect, name)});
+}
+
 static struct change update(const struct load *load, const char *condition, const char *assignments)
 {
-    return (struct change){SQL(load, load->dialect->statements->update,
-                               {"condition", format("%s" STEP_MORE_TESTS, condition)},
-                               {"assignments", assignments})};
+    return (struct change){SQL(
+        load, load->dialect->statements->update,
+        {"condition", format("%s" STEP_MORE_TESTS, condition)},
+        {"assignments", LIST_OF(assignments, as_it_is(load, load->settings->scope.history.from))})};
 }
 
 static const char *new_values(const struct load *load)
@@ -157,7 +166,8 @@ static void add_loads(struct changes *changes, const struct load *load)
     if (may_insert(load) && inserts_first)
         APPEND(changes, insert_new_rows(load));
     if (*updated) {
-        APPEND(changes, update_from_stage(load, updated, NULL));
+        APPEND(changes,
+               update_from_stage(load, updated, as_it_is(load, load->settings->scope.history.to)));
         changes->items[changes->count - 1].is_counted = true;
     }
     if (load->versions) {

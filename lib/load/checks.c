@@ -5,6 +5,7 @@
 
 #include "load/bookkeeping.h"
 #include "load/expressions.h"
+#include "load/legible.h"
 #include "load/refusal.h"
 #include "load/stage.h"
 
@@ -55,12 +56,6 @@ void checks_no_key_twice(const struct load *load)
     const char *from = format("(%s) s", rows);
     refuse_key_groups(load, "the key {key} comes twice, perhaps spelled two ways", from,
                       "COUNT(*) > 1");
-}
-
-static bool is_fixed(const struct load *load, const struct load_column *column)
-{
-    (void)load;
-    return column->is_fixed;
 }
 
 /* "" if the condition is. */
@@ -157,6 +152,8 @@ void checks_before(const struct load *load)
     if (load->is_direct || !load->rows_in_stage)
         return;
     check_all_staged(load);
+    if (load->key_count)
+        legible_check(load);
     bookkeeping_check(load);
     if (!load->key_count || load->settings->reload == RELOAD_REMOVES)
         return;

@@ -60,6 +60,12 @@ bool is_key(const struct load *load, const struct load_column *column)
     return column->is_key;
 }
 
+bool is_fixed(const struct load *load, const struct load_column *column)
+{
+    (void)load;
+    return column->is_fixed;
+}
+
 bool is_updated(const struct load *load, const struct load_column *column)
 {
     (void)load;
@@ -249,6 +255,11 @@ static const char *ask_any_differs(const struct load *load, column_test *test, b
         if (!staged || (test && !test(load, each)))
             continue;
         struct pairing pair = {each->name, format("x.%s", each->quoted), format("s.%s", staged)};
+        /* What is equal under its rule may be written, but is no new version and no breach. */
+        if ((test == is_historic || test == is_fixed) &&
+            (each->type.kind == TYPE_TEXT || each->type.kind == TYPE_UNKNOWN))
+            pair = (struct pairing){each->name, under_rule(each, "x", each->quoted),
+                                    under_rule(each, "s", staged)};
         APPEND(&pairings, pair);
         APPEND(&terms, FILL(phrases->differs, {"left", pair.first}, {"right", pair.second}));
     }

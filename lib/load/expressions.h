@@ -35,6 +35,7 @@ bool refers_to_itself(const struct load *load);
 typedef bool column_test(const struct load *load, const struct load_column *column);
 
 column_test is_key;
+column_test is_fixed;
 column_test is_updated;  /* an update sets it */
 column_test is_compared; /* and a change to it is a reason to update */
 column_test is_historic; /* a change to it opens a new version */

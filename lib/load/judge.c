@@ -35,7 +35,7 @@ static const char *given_value(const struct load *load, const struct load_column
 }
 
 /* " WHEN ... THEN" the column and its value, for each way to lose one. */
-static const char *ask_losses(const struct load *load)
+static const char *ask_losses(const struct load *load, const char *question)
 {
     const struct dialect *dialect = load->dialect;
     struct pairings pairings = {0};
@@ -59,8 +59,7 @@ static const char *ask_losses(const struct load *load)
                                 format("%s%s THEN %s", unwritten ? " AND NOT " : "",
                                        unwritten ? unwritten : "", found)});
     }
-    return facts_compose(load->steps, load->parts,
-                         with_allowances(load, dialect->questions->typed_loss), &pairings, 0);
+    return facts_compose(load->steps, load->parts, question, &pairings, 0);
 }
 
 void judge_choose_columns(struct load *load)
@@ -76,9 +75,10 @@ void judge_choose_columns(struct load *load)
         if (needs_judging(load, &load->columns[i]))
             load->columns[i].judged_as = ++load->judged_count;
     /* Many types lose nothing, and then the text need not be sent twice. */
-    const struct fit_settings *fit = &load->settings->fit;
+    const char *any_loss =
+        FILL(load->dialect->questions->typed_loss, {"may_round", "0"}, {"may_truncate", "0"});
     if (load->judged_count && load->steps->is_run && !load->settings->create_first &&
-        !fit->may_round && !fit->may_truncate && !*ask_losses(load)) {
+        !*ask_losses(load, any_loss)) {
         for (size_t i = 0; i < load->column_count; i++)
             load->columns[i].judged_as = 0;
         load->judged_count = 0;
@@ -146,7 +146,7 @@ void judge_check(const struct load *load)
         "(SELECT s.dl_line, CASE WHEN s.dl_op NOT IN ('I', 'U', 'D', 'M') THEN NULL{losses} END AS "
         "dl_lost\n"
         "  FROM {stage} s) s WHERE s.dl_lost IS NOT NULL",
-        {"losses", ask_losses(load)},
+        {"losses", ask_losses(load, with_allowances(load, dialect->questions->typed_loss))},
         {"stage", load->given_columns ? load->stage : load->text_stage});
     const struct parts *parts =
         PARTS(NULL, {"origin", quote_literal(dialect, load->origin)},

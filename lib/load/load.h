@@ -60,6 +60,7 @@ struct load_settings {
     const char *create_first;         /* a statement that makes the table */
     const char *joins, *filter; /* an extent that the scope cannot say; each follows the alias */
     enum reload reload;
+    bool is_own_source;              /* so the source holds no copy of what is removed */
     const struct column_note *notes; /* per column of the table */
     enum witnesses witnesses;        /* if the key is loose; see reconcile.h */
 };
@@ -115,6 +116,7 @@ struct load {
     struct bookkeeping *bookkeeping;
     struct proof *proof;
     struct insertion *new_versions;
+    const char *clear_joins, *clear_filter; /* find the rows that a reload clears */
     const char *new_rows, *revivals, *versions, *updated, *deleted, *cleared;
     struct {
         struct cascade *items;

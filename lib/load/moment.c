@@ -64,6 +64,18 @@ const char *moment_spell(const struct dialect *dialect, const struct parts *tabl
     return spell(dialect, table, time, STRINGS(column, partner), NULL);
 }
 
+const char *moment_typed(struct steps *steps, const struct parts *table, const char *column,
+                         const char *value)
+{
+    const char *opening = steps->dialect->questions->typed_opening;
+    if (!opening)
+        return value;
+    struct step ask = {STEP_FRAGMENT,
+                       facts_select(table, format("MAX(%s)", opening),
+                                    facts_is_among(steps->dialect, STRINGS(column)))};
+    return format("%s%s)", steps->take(steps, &ask), value);
+}
+
 const char *moment_ask(struct steps *steps, const struct parts *table, struct instant time,
                        const char *column, const char *partner)
 {
@@ -83,6 +95,7 @@ const char *moment_ask_open_end(struct steps *steps, const struct parts *table,
     if (!instant_parse(span_of(scope->open_end), NULL, &end))
         return quote_literal(steps->dialect, scope->open_end);
     /* Applications look for the open end by its spelling, where that is all a column holds. */
-    return steps_text(steps, spell(steps->dialect, table, end, STRINGS(scope->history.to),
-                                   end.offset_seconds ? NULL : scope->open_end));
+    const char *spelled = spell(steps->dialect, table, end, STRINGS(scope->history.to),
+                                end.offset_seconds ? NULL : scope->open_end);
+    return moment_typed(steps, table, scope->history.to, steps_text(steps, spelled));
 }

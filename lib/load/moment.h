@@ -23,5 +23,8 @@ const char *moment_ask(struct steps *steps, const struct parts *table, struct in
 /* What a current version ends at. */
 const char *moment_ask_open_end(struct steps *steps, const struct parts *table,
                                 const struct scope *scope);
+/* The text `value`, as the column's type where the database would not convert it by itself. */
+const char *moment_typed(struct steps *steps, const struct parts *table, const char *column,
+                         const char *value);
 
 #endif

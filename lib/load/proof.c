@@ -255,6 +255,11 @@ static void check_named_rows(const struct load *load)
     const char *must_be_equal = format("%s = 0", proof->any_code);
     const struct row_fault faults[] = {
         {ALL_OF(written, format("NOT %s", is_matched(load))), text},
+        {load->settings->scope.history.from
+             ? format("%s AND (%s OR %s)", staged_as(STAGED_INSERT STAGED_VERSION),
+                      began_before_as_of(load), began_after_as_of(load))
+             : "",
+         CULPRITS " kept the new version with {key} from beginning at --as-of"},
         {ALL_OF(staged_as(STAGED_DELETE), is_matched(load)),
          CULPRITS " kept the row with {key} from being deleted"},
         {*differs ? ALL_OF(written, must_be_equal, chosen, differs) : "", text},

@@ -11,7 +11,7 @@ const char *refusal_message(const struct load *load, const char *template,
     struct strings pieces = {0};
     APPEND(&pieces, quote_literal(dialect, format("table %s: ", label)));
     while (*template) {
-        struct span text;
+        struct span text = {0};
         const char *value = template_next(&template, parts, &text);
         APPEND(&pieces, value ? value : quote_literal(dialect, alloc_string(text)));
     }

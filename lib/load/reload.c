@@ -42,22 +42,85 @@ static void refuse_past_limit(const struct load *load, const char *rows, const c
               PARTS(NULL, {"count", refusal_number(load, rows)}));
 }
 
+/* What tells the table's rows apart; nothing if nothing does. */
+static struct strings row_identity(const struct load *load)
+{
+    const struct table *table = load->settings->catalog;
+    struct strings columns = {0};
+    for (const struct unique_index *index = table->indexes.items;
+         index < table->indexes.items + table->indexes.count && !table->heirs.count; index++)
+        for (size_t i = 0; index->is_primary && i < index->columns.count; i++)
+            APPEND(&columns, quote_name(load->dialect, index->columns.items[i]));
+    const char *const *own = load->dialect->statements->row_identity;
+    for (bool needs_own = !columns.count && !table->is_view; needs_own && *own; own++)
+        APPEND(&columns, *own);
+    return columns;
+}
+
+/* An extent may be found by a join to a table that is cleared first, so its rows are noted now. */
+static const char *pin_extent(struct load *load)
+{
+    const struct load_settings *settings = load->settings;
+    struct strings identity = row_identity(load), copied = {0}, equal = {0};
+    load->clear_joins = settings->joins;
+    load->clear_filter = settings->filter;
+    if (!identity.count || !(*settings->joins || *settings->filter))
+        return rows_in_extent(load);
+    for (size_t i = 0; i < identity.count; i++) {
+        APPEND(&copied, format("x.%s AS dl_id%zu", identity.items[i], i));
+        APPEND(&equal, format("x.%s = k.dl_id%zu", identity.items[i], i));
+    }
+    const char *pinned = load_temporary(load, "extent");
+    steps_statement(load->steps,
+                    SQL(load, load->dialect->statements->copy_rows, {"name", pinned},
+                        {"columns", format("DISTINCT %s", join_strings(&copied, ", "))},
+                        {"rest", rows_in_extent(load)}));
+    load->clear_joins = format(" JOIN %s k ON %s", pinned, join_strings(&equal, " AND "));
+    load->clear_filter = "";
+    return pinned;
+}
+
+static const char *rows_to_clear(const struct load *load)
+{
+    return format("%s x%s%s", load->rows, load->clear_joins, load->clear_filter);
+}
+
 void reload_check(struct load *load)
 {
     if (!load->settings->reload)
         return;
     load->cleared =
-        steps_number(load->steps, format("(SELECT COUNT(*) FROM %s)", rows_in_extent(load)));
+        steps_number(load->steps, format("(SELECT COUNT(*) FROM %s)", pin_extent(load)));
     /* A reload may delete any number of rows, unless there is nothing to put in their place. */
     if (!load->rows_in_stage)
         refuse_past_limit(load, load->cleared,
                           "the source has no rows, so refusing to delete the {count} in scope; "
                           "if that is right, allow it with --max-delete {count}");
+    else if (load->settings->is_own_source)
+        refuse_past_limit(load, load->cleared,
+                          "the target is the source, so refusing to delete the only copy of "
+                          "{count} rows; if that is right, allow it with --max-delete {count}");
     else if (load->settings->reload == RELOAD_REMOVES)
         refuse_past_limit(load, count_without_copy(load),
                           "refusing to delete {count} rows that the source lacks or holds "
                           "differently; copy them first, or allow it with --max-delete {count}");
 }
+
+void reload_prove(const struct load *load)
+{
+    const struct load_settings *settings = load->settings;
+    if (settings->reload != RELOAD_REPLACES || load->key_count ||
+        !(*settings->joins || *settings->filter))
+        return;
+    refuse_if(
+        load,
+        format("(SELECT COUNT(*) FROM %s) < %" PRIu64, rows_in_extent(load),
+               load->staged[OP_INSERT]),
+        "the source has rows outside the scope, and with no key each run would add them again",
+        NULL);
+}
+
+#define USE_MIRROR "give both NeedToDelete and the same scope, or give the first the Mode mirror"
 
 /* The parents may come back, but rows that a cascade took with them would not. A table's own rows
  * are left to the proof. */
@@ -67,6 +130,12 @@ static void refuse_cascades(const struct load *load)
     const struct load_settings *settings = load->settings;
     for (const struct reference *each = settings->actions->items;
          each < settings->actions->items + settings->actions->count; each++) {
+        if (each->on_delete && settings->catalog->is_view && !dialect->questions->rows_removed) {
+            refuse_if(load, format("%s > 0", load->cleared),
+                      "it is a view, so clearing it could cascade unseen; give it the Mode mirror",
+                      NULL);
+            break;
+        }
         if (!each->on_delete || !reference_is_to(each, settings->catalog) ||
             table_names_equal(each->child, settings->table))
             continue;
@@ -75,42 +144,48 @@ static void refuse_cascades(const struct load *load)
             APPEND(&referenced, format("x.%s", quote_name(dialect, each->parent_columns.items[i])));
         refuse_if(load,
                   format("EXISTS (SELECT 1 FROM (SELECT %s FROM %s) p JOIN %s c ON %s)",
-                         join_strings(&referenced, ", "), rows_in_extent(load),
+                         join_strings(&referenced, ", "), rows_to_clear(load),
                          quote_table(dialect, each->child), cascade_link(dialect, each, "c", "p")),
                   "clearing it would cascade to table {child}, and take rows that are not "
-                  "reloaded; give both NeedToDelete and the same scope, or give the first the "
-                  "Mode mirror",
+                  "reloaded; " USE_MIRROR,
                   PARTS(NULL, {"child", quote_literal(dialect, quoted(each->child_label))}));
     }
-    steps_refuse(load->steps);
 }
 
-static const char *row_identity(const struct load *load)
+static const char *clearing_statement(const struct load *load)
 {
-    const struct table *table = load->settings->catalog;
-    for (const struct unique_index *index = table->indexes.items;
-         index < table->indexes.items + table->indexes.count && !table->heirs.count; index++) {
-        struct strings columns = {0};
-        for (size_t i = 0; index->is_primary && i < index->columns.count; i++)
-            APPEND(&columns, format("x.%s", quote_name(load->dialect, index->columns.items[i])));
-        if (columns.count)
-            return join_strings(&columns, ", ");
-    }
-    return load->dialect->statements->row_identity;
+    const struct statements *statements = load->dialect->statements;
+    struct strings identity = row_identity(load);
+    for (size_t i = 0; i < identity.count; i++)
+        identity.items[i] = format("x.%s", identity.items[i]);
+    return SQL(load,
+               *load->clear_joins || !statements->delete_filtered ? statements->delete_scope
+                                                                  : statements->delete_filtered,
+               {"scope", format("%s%s", load->clear_joins, load->clear_filter)},
+               {"identity", join_strings(&identity, ", ")});
 }
 
 static void clear(const struct load *load)
 {
-    const struct load_settings *settings = load->settings;
+    struct steps *steps = load->steps;
     const char *unlinking = changes_unlinking(load);
+    if (*load->clear_joins || *load->clear_filter)
+        refuse_if(
+            load, format("(SELECT COUNT(*) FROM %s) <> %s", rows_to_clear(load), load->cleared),
+            "its scope depends on a table that is cleared first; give it a primary key", NULL);
     refuse_cascades(load);
+    steps_refuse(steps);
     if (*unlinking)
-        steps_statement(load->steps, format("UPDATE %s x%s SET %s%s", load->rows, settings->joins,
-                                            unlinking, settings->filter));
-    const char *statement = SQL(load, load->dialect->statements->delete_scope,
-                                {"scope", format("%s%s", settings->joins, settings->filter)},
-                                {"identity", row_identity(load)});
-    load->steps->take(load->steps, &(struct step){STEP_CHANGE, statement});
+        steps_statement(steps, format("UPDATE %s x%s SET %s%s", load->rows, load->clear_joins,
+                                      unlinking, load->clear_filter));
+    const char *removed = load->dialect->questions->rows_removed;
+    const char *before = removed ? steps_number(steps, removed) : NULL;
+    steps->take(steps, &(struct step){STEP_CHANGE, clearing_statement(load)});
+    if (removed)
+        refuse_if(load, format("%s - %s > %s", removed, before, load->cleared),
+                  "clearing it would take rows that the delta did not name, by a cascade or a "
+                  "trigger; " USE_MIRROR,
+                  NULL);
 }
 
 static void clear_after_children(struct load **loads, size_t count, size_t index, bool *is_seen)

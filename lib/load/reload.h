@@ -8,5 +8,7 @@
 void reload_check(struct load *load);
 /* Clears the tables that are reloaded, each after those that refer to it. */
 void reloads_clear(struct load **loads, size_t count);
+/* Once every table is loaded. */
+void reload_prove(const struct load *load);
 
 #endif

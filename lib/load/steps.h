@@ -48,6 +48,7 @@ struct step {
     const char *origin; /* the input that s.dl_line is in */
     uint64_t last_line;
     bool rows_are_linked; /* so some of them may fail where all would not */
+    bool only_converts;   /* so any error is some value's */
 
     /* For STEP_SETTLE: checks that say which row broke a foreign key. */
     struct strings explanations;

@@ -48,6 +48,17 @@ void text_stage_create(struct load *load)
                                          fill_template(statements->add_to_stage, load->parts)));
 }
 
+/* Finding the line takes savepoints, and so a transaction. */
+static void convert_or_name_line(const struct load *load, const char *statement)
+{
+    struct steps *steps = load->steps;
+    bool is_outside = !steps->is_begun && load->dialect->statements->begin_briefly;
+    steps_statement(steps, is_outside ? load->dialect->statements->begin_briefly : NULL);
+    steps->take(steps, &(struct step){STEP_CHANGE, statement, NULL, load->origin, load->last_line,
+                                      .only_converts = true});
+    steps_statement(steps, is_outside ? "COMMIT" : NULL);
+}
+
 void text_stage_convert(const struct load *load)
 {
     const char *converted = compose(load, load->dialect->questions->typed_conversion, "s.");
@@ -55,10 +66,14 @@ void text_stage_convert(const struct load *load)
     const char *statement =
         SQL(load,
             "INSERT INTO {stage} (dl_op, dl_line, {names})\n  SELECT dl_op, dl_line, {names} FROM\n"
-            "  (SELECT dl_op, dl_line, {converted} FROM {text} s) s",
+            "  (SELECT dl_op, dl_line, {converted} FROM {text} s WHERE 1 = 1{more_tests}) s",
+            {"more_tests", load->steps->is_run ? STEP_MORE_TESTS : ""},
             {"names", LIST_OF(stage_column_list(load, "{staged}", "{staged}"), given)},
             {"converted", LIST_OF(converted, given)}, {"text", load->text_stage});
-    steps_statement(load->steps, statement);
+    if (load->steps->is_run)
+        convert_or_name_line(load, statement);
+    else
+        steps_statement(load->steps, statement);
     if (load->settings->witnesses) /* more rows may come */
         steps_statement(load->steps, format("DELETE FROM %s", load->text_stage));
 }

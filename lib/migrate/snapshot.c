@@ -40,7 +40,7 @@ struct snapshot snapshot_of_database(const struct plan *plan, const struct datab
 {
     struct snapshot snapshot = snapshot_new(plan, temp_dir);
     struct connection *connection = connection_open(database, ACCESS_READ);
-    snapshot.dialect = connection->dialect;
+    snapshot.database = database;
     snapshot.layout = layout;
     connection_hold_still(connection);
     struct catalog catalog = plan_read_catalog(plan, connection);
@@ -132,7 +132,7 @@ struct reader *snapshot_open(const struct snapshot *snapshot, size_t entry,
         {.stream.fill = read_part, .name = part->name, .fd = -1}, snapshot, entry};
     if (!part->export.count)
         return reader_open(&input->input, snapshot->layout, wanted);
-    struct reader *reader = reader_open_bare(&input->input, export_names(&part->export), 0);
+    struct reader *reader = reader_open_bare(&input->input, export_names(&part->export));
     reader->layout = snapshot->layout;
     return reader;
 }

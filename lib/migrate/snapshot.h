@@ -14,7 +14,7 @@ struct snapshot {
         struct extent extent;
     } * parts;
     const struct layout *layout;
-    const struct dialect *dialect; /* of a database */
+    const struct database *database; /* NULL for a folder */
 };
 
 /* Reads all the tables in one transaction. */

@@ -85,16 +85,20 @@ void migrate_target(const struct migration *migration, size_t index,
     struct sync *syncs = NEW_ARRAY(struct sync, plan->count);
     for (size_t i = 0; i < plan->count; i++)
         syncs[i] = sync_of_entry(migration, i, &catalog);
+    const struct database *source = migration->snapshot.database;
+    bool is_own_source =
+        migration->no_load && source && connection_leads_to(run->connection, source);
     if (!script)
         take_turns(run, syncs, plan->count);
     for (size_t i = 0; i < plan->count; i++) {
         const struct strings *key = &plan->items[i].key;
         syncs[i].target = run;
+        syncs[i].settings.is_own_source = is_own_source;
         syncs[i].resources = resources;
         syncs[i].source = snapshot_open(
             &migration->snapshot, i, key->count ? key : &syncs[i].settings.catalog->columns.names);
-        if (migration->snapshot.dialect)
-            syncs[i].typed_source = (struct typed_source){migration->snapshot.dialect,
+        if (source)
+            syncs[i].typed_source = (struct typed_source){source->engine->dialect,
                                                           &migration->snapshot.parts[i].export};
         sync_stage(&syncs[i], steps, i);
         reader_close(syncs[i].source);

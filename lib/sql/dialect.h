@@ -76,6 +76,9 @@ struct questions {
     const char *typed_loss;
     /* Likewise: ", ..." which is 1 if the time `first` is in an hour that the clocks repeat. */
     const char *typed_ambiguity;
+    /* Optional, over a row c: SQL that, with text and ")", gives a value that it can be assigned.
+     */
+    const char *typed_opening;
     /* A query that waits for other loads of the table, which need not exist, and gives a `message`
      * if it could not. */
     const char *turn;
@@ -90,6 +93,8 @@ struct questions {
     /* Whether a change to it can cascade to a table that has code, or to the table that
      * {other_literal}, {other_schema_literal} and {other_name_literal} name. */
     const char *cascade_reaches;
+    /* Optional: how many rows of any table the transaction has deleted, or cut from a parent. */
+    const char *rows_removed;
     /* A select list that stands for all of x's values. It may have {columns}: `image_of_column`, an
      * expression over column_facts, for every column. */
     const char *image, *image_of_column;
@@ -97,11 +102,12 @@ struct questions {
 
 /* Statements. Each may use the parts of table_parts, and {stage}. */
 struct statements {
-    const char *session;   /* sets everything that results depend on */
-    const char *begin;     /* starts the transaction, unless `session` has */
-    const char *take_turn; /* where questions.turn cannot; {number} is unique in the load */
-    const char *lock;      /* keeps other writers out; {key_names}, as literals */
-    const char *pin_zone;  /* makes the session's zone UTC if {condition} */
+    const char *session;       /* sets everything that results depend on */
+    const char *begin;         /* starts the transaction, unless `session` has */
+    const char *begin_briefly; /* starts one for staging, unless `session` has */
+    const char *take_turn;     /* where questions.turn cannot; {number} is unique in the load */
+    const char *lock;          /* keeps other writers out; {key_names}, as literals */
+    const char *pin_zone;      /* makes the session's zone UTC if {condition} */
 
     const char *create_stage; /* dl_op, dl_line and the select list {columns} */
     /* For rows that come as text: makes the table {name} with {columns}, each of which is
@@ -130,9 +136,9 @@ struct statements {
     /* Where x and s meet {condition}. If it cannot join: {key} is x's key, and {scope} is what else
      * a row must meet. */
     const char *delete;
-    /* The rows in {scope}, which is joins and WHERE. {identity} tells rows apart, and is
-     * `row_identity` where there is no key. */
-    const char *delete_scope, *row_identity;
+    /* The rows in {scope}, which is joins and WHERE; the second is optional, for WHERE alone.
+     * {identity} tells rows apart, and is `row_identity` where there is no key. */
+    const char *delete_scope, *delete_filtered, *row_identity[3];
     const char *insert; /* {columns}; a query or VALUES follows */
     /* These have {names}: the written columns' names, as literals. */
     const char *before_insert, *after_insert;
@@ -159,6 +165,7 @@ struct dialect {
     bool chains_changes; /* several can be one statement, with foreign keys checked at its end */
     bool stage_lacks_collation;
     bool ddl_commits;
+    bool stamps_unassigned;    /* an update may set a column of times that it does not name */
     bool is_dynamically_typed; /* any column can hold any kind of value, and none is a time */
     bool takes_rows_as_text;   /* see load/text_stage.h */
     bool always_stages;        /* even the rows for an empty table */

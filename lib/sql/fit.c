@@ -309,9 +309,7 @@ const char *fit_explain(enum fit fit, struct span field, const struct type *type
             "SQLite would store as a number, spelled another way\ndeclare the column TEXT",
         [FIT_KEY_TWICE] =
             "has a key twice, and would lose one\ncorrect the value, or make the column text",
-        [FIT_NOT_BITS] =
-            "is neither a decimal number without leading zeros nor hex such as \\x05\ncorrect the "
-            "value",
+        [FIT_NOT_BITS] = "is not a plain decimal number, or hex such as \\x05\ncorrect the value",
     };
     if (fit == FIT_WRONG_KIND)
         return rule_explain(

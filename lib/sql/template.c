@@ -28,7 +28,7 @@ char *fill_template(const char *template, const struct parts *parts)
 {
     struct buf out = {0};
     while (template && *template) {
-        struct span text;
+        struct span text = {0};
         const char *value = template_next(&template, parts, &text);
         buf_add_span(&out, value ? span_of(value) : text);
     }

@@ -55,8 +55,10 @@ static void note_types(const struct sync *sync, struct sync_rules *rules, struct
     bool is_same = sync->typed_source.dialect == dialect && strcasecmp(from->name, to->name) == 0;
     /* A key that was stored as text is still that row's, though the source has it as a number. */
     bool may_be_respelled = twin.is_key && !is_empty && to->kind == TYPE_UNKNOWN;
-    twin.note->is_tagged =
-        is_same && dialect->is_dynamically_typed && !twin.given && !may_be_respelled;
+    bool stays_a_number =
+        from->kind == TYPE_INTEGER && !(from->traits & TYPE_TAGGED) && to->kind == TYPE_UNKNOWN;
+    twin.note->is_tagged = (is_same || stays_a_number) && dialect->is_dynamically_typed &&
+                           !twin.given && !may_be_respelled;
     twin.note->is_trusted =
         !dialect->is_dynamically_typed &&
         ((is_same && to->kind != TYPE_OTHER && !(to->traits & TYPE_JUDGED)) ||

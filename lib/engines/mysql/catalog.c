@@ -11,9 +11,12 @@
     "CASE WHEN " rule " = 'CASCADE' THEN 1 WHEN " MYSQL_ACTS(rule) " THEN 2 ELSE 0 END"
 
 const struct catalog_queries mysql_catalog = {
-    /* A key that the server made up, and hides, is not the user's data. */
+    /* A key that the server made up, and hides, is not the user's data. We can count a
+     * TEXT column's bytes only in UTF-8, and leave others to the server. */
     .columns =
-        "SELECT " TABLE("c") ", column_name AS name, column_type AS type,\n"
+        "SELECT " TABLE("c") ", column_name AS name,\n"
+        "  IF(data_type REGEXP '^(tiny|medium){0,1}text' AND character_set_name NOT LIKE 'utf8%',\n"
+        "    CONCAT('varchar(', character_maximum_length, ')'), column_type) AS type,\n"
         "  is_nullable = 'NO' AS not_null, generation_expression <> '' AS is_computed,\n"
         "  extra LIKE '%auto_increment%' AS fills_in_null, 1 AS is_collated\n"
         "  FROM information_schema.columns c" WANTED("c")

@@ -63,9 +63,12 @@ static const struct phrases phrases = {
 };
 
 static const struct statements statements = {
+    /* The two modes that are kept bear only on the user's own SQL. */
     .session =
         "SET NAMES utf8mb4;\n"
-        "SET sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION',\n"
+        "SET sql_mode = CONCAT('STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION',\n"
+        "    IF(@@sql_mode LIKE '%ANSI_QUOTES%', ',ANSI_QUOTES', ''),\n"
+        "    IF(@@sql_mode LIKE '%PIPES_AS_CONCAT%', ',PIPES_AS_CONCAT', '')),\n"
         "  foreign_key_checks = 1, unique_checks = 1, sql_safe_updates = 0, sql_auto_is_null = 0,\n"
         "  sql_select_limit = 18446744073709551615, sql_big_selects = 1, sql_notes = 0,\n"
         "  group_concat_max_len = 16777216, completion_type = 0,\n"
@@ -76,6 +79,7 @@ static const struct statements statements = {
         "SET SESSION TRANSACTION ISOLATION LEVEL SERIALIZABLE;\n"
         "SET autocommit = 0;\n"
         "START TRANSACTION",
+    .begin_briefly = "START TRANSACTION",
     /* MariaDB needs hash joins where the key has no index, and misuses them where it has. */
     .lock =
         "SET @dl_indexed = EXISTS (SELECT 1 FROM information_schema.statistics\n"
@@ -140,6 +144,7 @@ const struct dialect mysql_dialect = {
     .current_schema = "DATABASE()",
     .temporary = "{name}",
     .ddl_commits = true,
+    .stamps_unassigned = true,
     .type_declared = mysql_type,
     .ordinary_time = mysql_ordinary_time,
     .spelling = &spelling,

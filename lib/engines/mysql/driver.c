@@ -75,6 +75,7 @@ const struct driver mysql_driver = {
         "{session};\nSET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ;\n"
         "START TRANSACTION WITH CONSISTENT SNAPSHOT",
     .start_writing = "{session};\nSET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
+    .identity = "SELECT CONCAT_WS(' ', @@hostname, @@port, @@datadir, DATABASE())",
     .savepoint = "SAVEPOINT dl_step",
     .rollback_to_savepoint = "ROLLBACK TO dl_step",
     .export_expression = mysql_export_expression,

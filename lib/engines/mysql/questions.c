@@ -57,9 +57,10 @@ const struct questions mysql_questions = {
         "    ' OR " MYSQL_DIFFERS("@", "#") "'), '#', v.second), '@', v.first)",
     .typed_ambiguity =
         "IF(c.kind = 'zoned', REPLACE(', UNIX_TIMESTAMP(#) <> UNIX_TIMESTAMP(CAST(# AS datetime(6)))', '#', v.first), ', 0')",
+    /* MariaDB copies a bare BLOB into a smaller one without checking its length. */
     .typed_conversion =
         "CONCAT(', ', CASE WHEN c.kind = 'bit' AND c.bits = 1 THEN CONCAT(v.first, ' IN (''1'', x''01'')')\n"
-        "    WHEN c.kind IN ('binary', 'bit') THEN v.first\n"
+        "    WHEN c.kind IN ('binary', 'bit') THEN CONCAT('CONCAT(', v.first, ')')\n"
         "    WHEN c.kind = 'text' AND {may_truncate} THEN CONCAT('LEFT(CONVERT(', v.first, ' USING utf8mb4), ', c.most, ')')\n"
         "    ELSE CONCAT('CONVERT(', v.first, ' USING utf8mb4)') END, ' AS ', v.second)",
     .typed_loss = mysql_typed_loss,

@@ -85,7 +85,8 @@ static const struct statements statements = {
     .delete = "DELETE FROM {rows} x USING {stage} s WHERE {condition}",
     .delete_scope =
         "DELETE FROM {rows} x WHERE ({identity}) IN (SELECT {identity} FROM {rows} x{scope})",
-    .row_identity = "x.tableoid, x.ctid",
+    .delete_filtered = "DELETE FROM {rows} x{scope}",
+    .row_identity = {"tableoid", "ctid"},
     .insert = "INSERT INTO {table} ({columns}) OVERRIDING SYSTEM VALUE",
     /* A sequence is only ever moved on. A default may use one that its column does not own. */
     .sequence_advances =

@@ -260,8 +260,9 @@ static bool add_rows(struct connection *connection, const struct destination *to
 
 const struct driver postgres_driver = {
     .catalog = &postgres_catalog,
-    .start_reading = "BEGIN ISOLATION LEVEL REPEATABLE READ; {session}",
+    .start_reading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {session}",
     .start_writing = "BEGIN ISOLATION LEVEL READ COMMITTED; {session}",
+    .identity = "SELECT concat(extract(epoch FROM pg_postmaster_start_time()), current_database())",
     .savepoint = "SAVEPOINT dl_step",
     .rollback_to_savepoint = "ROLLBACK TO dl_step",
     .release_savepoint = "RELEASE dl_step",

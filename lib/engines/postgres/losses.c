@@ -37,7 +37,18 @@
     ALWAYS(                                                                                        \
         "regexp_replace(@, ' *(z|utc|gmt|[-+][0:]+| [ap]m| bc| ad)+ *$', '', 'i')"                 \
         " ~* ':[0-9.]+ *([ap]m *){0,1}([-+]|[a-z])'")
-#define FINER_THAN_MICROSECONDS ROUNDS("@ ~ '[.][0-9]{6}0*[1-9]'")
+/* IST is three zones, and UTC+2 is west of Greenwich. */
+#define NAMES_ZONE                                                                                 \
+    ALWAYS("regexp_replace(@, ' *(z|utc|gmt) *$| *[ap]m| bc| ad', '', 'gi') ~* ':[0-9.]+ *[a-z]'")
+/* The server would find a meaning in 1,5 hours, and in 1.02:03:04. */
+#define SIGN "[-+]{0,1}"
+#define ODD_INTERVAL                                                                               \
+    ALWAYS("ltrim(@, chr(64) || ' ') !~* '^(p[-0-9.:ymwdths]+|" SIGN "(infinity|[0-9.]+)|(" SIGN   \
+           "[0-9]+-[0-9]+( +|$)){0,1}"                                                             \
+           "((" SIGN "[0-9.]+ *[a-z]+,{0,1} *)*|" SIGN "[0-9]+ +)(" SIGN                           \
+           "[0-9]+:[0-9]+(:[0-9.]+){0,1}){0,1} *(ago){0,1}) *$'")
+/* A leap second, too, is rounded. */
+#define FINER_THAN_MICROSECONDS ROUNDS("@ ~ '[.][0-9]{6}0*[1-9]|:[0-9]+:60'")
 /* A key that comes twice is dropped with its colon. */
 #define COLONS(text)                                                                               \
     "length(" text ") - length(replace(replace(lower(" text                                        \
@@ -51,18 +62,20 @@
     "  WHEN 'money' THEN " MONEY_LOSS "\n"                                                         \
     "  WHEN 'date' THEN " ANY_OF(DATE_ORDER ", " DROPS_ZONE ", " ROUNDS("(@ ~ ':' AND @::timestamp <> @::date)")) "\n" \
     "  WHEN 'timestamp' THEN " ANY_OF(DATE_ORDER ", " DROPS_ZONE ", " FINER_THAN_MICROSECONDS ", " MODIFIER_ROUNDS) "\n" \
-    "  WHEN 'timestamptz' THEN " ANY_OF(DATE_ORDER ", " FINER_THAN_MICROSECONDS ", " MODIFIER_ROUNDS) "\n" \
+    "  WHEN 'timestamptz' THEN " ANY_OF(DATE_ORDER ", " NAMES_ZONE ", " FINER_THAN_MICROSECONDS ", " MODIFIER_ROUNDS) "\n" \
     "  WHEN 'time' THEN " ANY_OF(NOT_A_TIME ", " DROPS_ZONE ", " FINER_THAN_MICROSECONDS ", " MODIFIER_ROUNDS) "\n" \
-    "  WHEN 'timetz' THEN " ANY_OF(NOT_A_TIME ", " FINER_THAN_MICROSECONDS ", " MODIFIER_ROUNDS) "\n" \
-    "  WHEN 'interval' THEN " ANY_OF(FINER_THAN_MICROSECONDS ", " MODIFIER_ROUNDS ", "             \
+    "  WHEN 'timetz' THEN " ANY_OF(NOT_A_TIME ", " NAMES_ZONE ", " FINER_THAN_MICROSECONDS ", " MODIFIER_ROUNDS) "\n" \
+    "  WHEN 'interval' THEN " ANY_OF(ODD_INTERVAL ", " ROUNDS("@ ~ '[.][0-9]{6}0*[1-9]'") ", " MODIFIED(ROUNDS("(@::? <> @::# AND @ !~ '^ *-{0,1}[0-9]+ *$')")) ", "             \
         ROUNDS("regexp_replace(@, '[.](0|25|5|75)0*( |y)', '', 'gi') ~* '[.][0-9]+ *y'")) "\n"     \
     "  WHEN 'varchar' THEN " MODIFIED(CUTS("length(@) > $g$ || modifier - 4 || $g$")) "\n"        \
     "  WHEN 'bpchar' THEN " MODIFIED(CUTS("length(rtrim(@)) > $g$ || modifier - 4 || $g$")) "\n"  \
     "  WHEN 'name' THEN " CUTS("@::#::text <> @") "\n  WHEN 'char' THEN " CUTS("@::#::text <> @") "\n" \
+    "  WHEN 'bytea' THEN " ALWAYS("left(@, 2) <> chr(92) || 'x'") "\n" \
     "  WHEN 'bit' THEN " MODIFIED(ALWAYS("@::varbit <> @::#::varbit")) "\n"                        \
     "  WHEN 'jsonb' THEN " ALWAYS(COLONS("@") " > " COLONS("@::jsonb::text")) "\n" \
     "  WHEN 'tsvector' THEN " ALWAYS("(@ ~ ':[0-9,A-D]*[0-9]{5}' AND @::tsvector::text ~ '16383' AND @ !~ '16383')") "\n" \
     "  ELSE CASE WHEN typname IN ('oid', 'xid', 'xid8', 'cid') THEN " ALWAYS("ltrim(@::#::text, '0') <> ltrim(btrim(@), '0')") "\n" \
+    "    WHEN typname = 'seg' THEN " ROUNDS("replace(replace(@, '..', ' '), '.', '') ~ '[1-9][0-9]{5,}[1-9]'") "\n" \
     "    WHEN typname = 'hstore' THEN " ALWAYS("length(@) - length(replace(@, '=>', '')) > length(@::#::text)" \
                                                " - length(replace(@::#::text, '=>', ''))") "\n"    \
     "    WHEN typtype = 'b' AND typcategory <> 'A' THEN " MODIFIED(ALWAYS("@::?::text <> @::#::text")) " END END"
@@ -98,7 +111,8 @@
 
 /* The types' names go in last, and apart from the text, since either may hold any of the marks. */
 const char postgres_typed_loss[] =
-    "COALESCE(' WHEN ' || v.second || ' IS NOT NULL AND ' || v.second || '::text COLLATE \"C\" <> "
+    "COALESCE(' WHEN ' || v.second || '::text IS NOT NULL AND ' || v.second || '::text COLLATE "
+    "\"C\" <> "
     "' || v.first\n"
     "  || ' AND (' || (" LEAVES
     "  SELECT string_agg(format(CASE WHEN sources = '' THEN '%2$s' ELSE 'EXISTS (SELECT FROM "

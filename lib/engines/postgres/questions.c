@@ -63,5 +63,13 @@ const struct questions postgres_questions = {
         "    WHERE confdeltype NOT IN ('a', 'r') OR confupdtype NOT IN ('a', 'r'))\n"
         "  SELECT 1 FROM reached JOIN pg_class c ON c.oid = id\n"
         "  WHERE id IN (SELECT id FROM other) OR " HAS_CODE("24") ")",
+    .rows_removed =
+        "(SELECT COALESCE(sum(pg_stat_get_xact_tuples_deleted(oid) + CASE WHEN oid IN (SELECT conrelid\n"
+        "    FROM pg_constraint WHERE confdeltype IN ('n', 'd') AND conrelid <> confrelid)\n"
+        "    THEN pg_stat_get_xact_tuples_updated(oid) ELSE 0 END), 0)\n"
+        "  FROM pg_class WHERE relkind = 'r' AND relpersistence <> 't' AND oid >= 16384)",
+    .obstacle =
+        "SELECT 'session_replication_role is replica, which turns off foreign keys and triggers'"
+        " AS message\n  WHERE current_setting('session_replication_role') = 'replica'",
     .image = "hashtextextended(ROW(x.*)::text, 0)",
 };

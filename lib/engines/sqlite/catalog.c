@@ -16,7 +16,7 @@ const struct catalog_queries sqlite_catalog = {
         "  c.\"notnull\" AS not_null, c.hidden > 0 AS is_computed,\n"
         "  c.pk AND c.type LIKE 'integer' AS fills_in_null,\n"
         "  m.type = 'view' OR m.sql LIKE '%COLLATE%' AS is_collated\n"
-        "  FROM sqlite_master m, pragma_table_xinfo(m.name) c" WANTED "  ORDER BY m.name, c.cid",
+        "  FROM sqlite_master m, pragma_table_xinfo(m.name) c" WANTED "  AND c.hidden <> 1 ORDER BY m.name, c.cid",
     .indexes =
         "SELECT " TABLE ", '' AS name, 1 AS is_primary, c.name AS column_name, c.pk AS position\n"
         "  FROM sqlite_master m, pragma_table_info(m.name) c" WANTED "  AND c.pk\n"

@@ -76,7 +76,8 @@ static const struct statements statements = {
         "  (SELECT {key} FROM {stage} s JOIN {rows} x ON {condition}) AND {scope}",
     .delete_scope =
         "DELETE FROM {rows} AS x WHERE ({identity}) IN (SELECT {identity} FROM {rows} x{scope})",
-    .row_identity = "x._rowid_",
+    .delete_filtered = "DELETE FROM {rows} AS x{scope}",
+    .row_identity = {"_rowid_"},
     .insert = "INSERT INTO {table} ({columns})",
 };
 

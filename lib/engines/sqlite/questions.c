@@ -19,6 +19,10 @@ const struct questions sqlite_questions = {
         "    NOT (pk AND type LIKE 'INTEGER') AND NOT COALESCE(dflt_value NOT LIKE '''%'\n"
         "      AND (dflt_value LIKE '%(%' OR dflt_value LIKE 'CURRENT%'), 0) AS is_carried\n"
         "  FROM pragma_table_info({name_literal}, {schema_literal})",
+    .obstacle =
+        "SELECT 'table ' || name || ' is an R*Tree, which rounds what it is given' AS message\n"
+        "  FROM sqlite_master WHERE name = {name_literal} COLLATE NOCASE\n"
+        "  AND replace(sql, ' ', '') LIKE 'CREATEVIRTUAL%USINGrtree(%'",
     .has_code =
         "(lower({schema_literal}) <> 'main' OR EXISTS (SELECT 1 FROM sqlite_master\n"
         "  WHERE tbl_name = {name_literal} COLLATE NOCASE AND CASE type WHEN 'trigger'\n"

@@ -4,6 +4,9 @@
     "IF EXISTS (SELECT 1 FROM sys.columns WHERE object_id = OBJECT_ID({table_literal})\n"          \
     "  AND is_identity = 1 AND name IN ({names})) "
 
+#define TEXT(value) "CAST(" value " AS nvarchar(40))"
+#define INSTANT(value) "TRY_CAST(" TEXT(value) " AS datetimeoffset)"
+
 static const char *why_unsafe(const char *name)
 {
     return strstr(name, "$(") ? "has \"$(\", which sqlcmd would take for a variable" : NULL;
@@ -36,7 +39,10 @@ static const struct phrases phrases = {
     .binary_as_text = "CONVERT(nvarchar(400), {value}, 1) COLLATE DATABASE_DEFAULT",
     .same_or_both_null = "({left} = {right} OR ({left} IS NULL AND {right} IS NULL))",
     .differs = "({left} <> {right} OR IIF({left} IS NULL, 1, 0) <> IIF({right} IS NULL, 1, 0))",
-    .later = "{left} > {right}",
+    /* Babelfish would compare a datetimeoffset with text as text. */
+    .later = "CASE WHEN " TEXT("{left}") " LIKE '% +__:__' OR " TEXT("{left}") " LIKE '% -__:__'\n"
+        "    THEN IIF(" INSTANT("{left}") " > " INSTANT("{right}") ", 1, 0)\n"
+        "    WHEN {left} > {right} THEN 1 WHEN {left} <= {right} THEN 0 END = 1",
     .concatenation = "(CAST(N'' AS nvarchar(max)) + {list})",
     .concatenator = "\n  + ",
     .aggregation = "STRING_AGG(CAST({value} AS nvarchar(max)), N'')",
@@ -56,6 +62,7 @@ static const struct statements statements = {
         "SET CONCAT_NULL_YIELDS_NULL ON; SET ARITHABORT ON; SET NUMERIC_ROUNDABORT OFF;\n"
         "SET TEXTSIZE 2147483647",
     .begin = "BEGIN TRANSACTION",
+    .begin_briefly = "BEGIN TRANSACTION",
     .take_turn =
         "DECLARE @dl_turn{number} int, @dl_name{number} nvarchar(255) = LOWER(CONCAT('deltaload "
         "',\n"

@@ -3,7 +3,7 @@
 #include "db/spell.h"
 #include "engines/sqlserver/library.h"
 
-enum { LONGEST_MESSAGE = 2048, MOST_MESSAGES = 8, LONGEST_NAME = 256 };
+enum { LONGEST_MESSAGE = 2048, MOST_MESSAGES = 8, LONGEST_NAME = 256, LONGEST_NVARCHAR = 4000 };
 /* "The statement has been terminated", and the first number that a THROW may have. */
 enum { ERROR_TERMINATED = 3621, ERROR_THROWN = 50000 };
 
@@ -189,13 +189,17 @@ static bool describe(struct connection *connection, const char *query, struct ex
     return true;
 }
 
-/* Not every driver can fetch these as they are. */
+/* Not every driver can fetch these as they are, and Babelfish holds more than it sends in a code
+ * page. Never NULL, so that a query is run as a subquery, which can be only one SELECT. */
 static const char *export_expression(const struct type *type)
 {
     const char *words = type->name ? type_split(type->name).words : "|?|";
     if (strstr("|hierarchyid|geometry|geography|", words))
         return "CAST({value} AS varbinary(max))";
-    return strstr("|sql_variant|xml|", words) ? "CAST({value} AS nvarchar(max))" : NULL;
+    if (strstr("|char|varchar|", words) && type_split(type->name).numbers[0] <= LONGEST_NVARCHAR)
+        return "CAST({value} AS nvarchar(4000))";
+    return strstr("|sql_variant|xml|char|varchar|text|", words) ? "CAST({value} AS nvarchar(max))"
+                                                                : "{value}";
 }
 
 static bool start_export(struct connection *connection, const struct export *export)
@@ -266,6 +270,9 @@ const struct driver sqlserver_driver = {
     /* Each statement's error is seen before the next is sent, and must not end the transaction. */
     .start_writing =
         "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; {session}; SET XACT_ABORT OFF",
+    .identity =
+        "SELECT CONCAT(@@SERVERNAME, name, CONVERT(nvarchar(40), create_date, 126)) FROM "
+        "sys.databases WHERE database_id = DB_ID()",
     .savepoint = "SAVE TRANSACTION dl_step",
     .rollback_to_savepoint = "ROLLBACK TRANSACTION dl_step",
     .count_changes = ";\nSELECT ROWCOUNT_BIG() AS dl_changed",

@@ -44,10 +44,7 @@ static struct span add_inside(struct buf *out, struct span value, size_t most, b
 /* The ways to write a piece of a value. */
 static const struct form {
     const char *before, *after;
-    const char *nothing; /* of unlimited length, without which a sum is silently cut */
-} as_plain = {"N'", "'", "CAST(N'' AS nvarchar(max))"},
-  as_json = {"JSON_VALUE(N'[\"", "\"]', '$[0]')", "CAST(N'' AS nvarchar(max))"},
-  as_bytes = {"0x", "", "CAST(0x AS varbinary(max))"};
+} as_plain = {"N'", "'"}, as_json = {"JSON_VALUE(N'[\"", "\"]', '$[0]')"};
 
 static void add_piece(struct buf *out, struct span *rest, const struct form *form)
 {
@@ -59,7 +56,7 @@ static void add_piece(struct buf *out, struct span *rest, const struct form *for
 /* A tree, since a long chain of + nests too deeply. */
 static void add_pieces(struct buf *out, struct span *rest, const struct form *form, int depth)
 {
-    buf_printf(out, "(%s", form->nothing);
+    buf_add_text(out, "(CAST(N'' AS nvarchar(max))"); /* else the sum is silently cut */
     for (int i = 0; i < BRANCHES && rest->size; i++) {
         buf_add_text(out, "\n+ ");
         if (depth)
@@ -91,7 +88,9 @@ static void break_long_line(struct buf *out)
 void sqlserver_add_binary(struct buf *out, struct span digits)
 {
     break_long_line(out);
-    add_printable(out, digits, &as_bytes, digits.size < LONGEST_PIECE);
+    /* In one piece, since Babelfish would add pieces up as numbers. */
+    buf_add_text(out, "0x");
+    buf_add_span(out, digits);
 }
 
 /* A byte that cannot be written goes as ~ and its code, and is put back by REPLACE. */

@@ -28,9 +28,11 @@ const char sqlserver_typed_loss[] =
     "    WHEN c.base IN ('xml', 'sql_variant', 'ntext') OR c.declaration = 'nvarchar(max)' THEN NULL\n"
     "    WHEN c.family = 'text' THEN CONCAT('CAST(CAST(@', c.collation, ' AS ',\n"
     "      IIF({may_truncate} = 1, IIF(c.base LIKE 'n%', 'nvarchar(max)', 'varchar(max)'), IIF(c.base IN ('char', 'nchar'), REPLACE(c.declaration, 'char', 'varchar'), '#')),\n"
-    "      ') AS nvarchar(max))" BY_BYTES "', IIF(c.base IN ('char', 'nchar'), ' <> @', ' + N''|'' <> @ + N''|'''))\n"
+    "      ') AS nvarchar(max))" BY_BYTES "', IIF(c.base IN ('char', 'nchar'), ' <> @', ' + N''|'' <> @ + N''|'''),\n"
+    /* Babelfish keeps any character in a varchar, but not in a char. */
+    "      IIF(c.base = 'char', CONCAT(' OR RTRIM(CAST(CAST(@', c.collation, ' AS #) AS nvarchar(max)))" BY_BYTES " <> RTRIM(LEFT(@, ', c.length, '))'), ''))\n"
     "    ELSE CONCAT('LTRIM(@) = '''' OR TRY_CAST(', IIF(c.base LIKE '%int' AND {may_round} = 1,\n"
-    "      'TRY_CAST(@ AS decimal(38,10))', '@'), ' AS #) IS NULL', CASE\n"
+    "      'TRY_CAST(@ AS decimal(38,10))', '@'), ' AS ', IIF(c.base = 'datetimeoffset', c.base, '#'), ') IS NULL', CASE\n"
     "      WHEN c.base LIKE '%int' OR c.base IN ('decimal', 'numeric') OR c.base LIKE '%money'\n"
     "        THEN CONCAT(' OR @ NOT LIKE ''%[0-9]%'' OR @ LIKE ''%,%''', " ROUNDS("'@ LIKE ''%e%'' OR ' + " FINER_THAN("c.places")) ")\n"
     "      WHEN c.base = 'real' THEN " ROUNDS("'ABS(CAST(CAST(@ AS real) AS float) - CAST(@ AS float)) > 0.5 * POWER(CAST(10 AS float),"
@@ -40,5 +42,6 @@ const char sqlserver_typed_loss[] =
     "      WHEN c.base = 'uniqueidentifier' THEN ' OR LEN(REPLACE(REPLACE(@, ''{'', ''''), ''}'', '''')) > 36'\n"
     "      WHEN c.base = 'time' THEN CONCAT(' OR (@ NOT LIKE ''[0-9]:%'' AND @ NOT LIKE ''[0-9][0-9]:%'')', " HAS_OFFSET ", " ROUNDS(FINER_THAN("c.places")) ")\n"
     "      WHEN c.kind = 'time' THEN CONCAT(" YEAR_FIRST ", IIF(c.base = 'datetimeoffset', '', " HAS_OFFSET "), " ROUNDS(FINER_THAN("c.places") " +\n"
-    "        IIF(c.base IN ('date', 'datetime', 'smalldatetime'), ' OR CAST(CAST(@ AS #) AS datetime2(3)) <> CAST(@ AS datetime2(3))', '')") ")\n"
+    "        IIF(c.base IN ('date', 'datetime', 'smalldatetime'), ' OR CAST(CAST(@ AS #) AS datetime2(3)) <> CAST(@ AS datetime2(3))', '') +\n"
+    "        IIF(c.base = 'datetime', ' OR SUBSTRING(" FRACTION_DIGITS ", 3, 1) LIKE ''[1245689]''', '')") ")\n"
     "      END) END, '#', c.declaration), '@', v.first) + ')' + v.third, '')";

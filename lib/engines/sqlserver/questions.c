@@ -27,6 +27,7 @@ const struct questions sqlserver_questions = {
         "      WHEN 'bytes' THEN 'HASHBYTES(''SHA2_256'', CAST(@ AS varbinary(max)))'\n"
         "      ELSE IIF(y.base = 'datetimeoffset', 'CAST(@ AS nvarchar(40))', '@') END AS exact,\n"
         "    CASE WHEN y.base IN ('ntext', 'xml', 'sql_variant') THEN 'nvarchar(max)' WHEN y.base = 'text' THEN 'varchar(max)'\n"
+        "      WHEN y.base LIKE '%money' THEN 'decimal(19,4)'\n"
         "      WHEN z.family = 'bytes' AND y.base NOT LIKE '%binary' THEN 'varbinary(max)'\n"
         "      ELSE " SQLSERVER_DECLARATION " END COLLATE DATABASE_DEFAULT AS declaration,\n"
         "    IIF(y.base LIKE '%char' OR y.base LIKE '%text', ' COLLATE ' + k.collation_name, '') COLLATE DATABASE_DEFAULT AS collation\n"
@@ -53,6 +54,8 @@ const struct questions sqlserver_questions = {
         "    WHEN c.family = 'other' OR {may_truncate} = 1 THEN CONCAT('CAST(@', c.collation, ' AS ', c.declaration, ')')\n"
         "    ELSE '@' END, '@', v.first), ' AS ', v.second)",
     .typed_loss = sqlserver_typed_loss,
+    /* Babelfish does not make this one conversion by itself. */
+    .typed_opening = "IIF(c.base = 'datetimeoffset', 'CONVERT(datetimeoffset, ', '(')",
     .has_code =
         "(OBJECTPROPERTY(" THIS ", 'IsView') = 1 OR " HAS_TRIGGER(THIS) "\n"
         "  OR EXISTS (SELECT 1 FROM sys.objects WHERE type = 'SP')\n"

@@ -28,9 +28,9 @@ extern const struct catalog_queries sqlserver_catalog;
 
 struct type sqlserver_type(const char *declaration);
 
-/* All that these write is ASCII, in lines of less than 4096 bytes, and has no "$(". sqlcmd may read
- * a script in any code page, breaks longer lines in some versions, and expands variables even in a
- * literal. */
+/* All that these write is ASCII, in lines of less than 4096 bytes but for long hex, and has no
+ * "$(". sqlcmd may read a script in any code page, breaks longer lines in some versions, and
+ * expands variables even in a literal. */
 void sqlserver_add_literal(struct buf *out, struct span value);
 void sqlserver_add_binary(struct buf *out, struct span digits);
 /* Appends statements that insert the rows. */
