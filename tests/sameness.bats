@@ -341,3 +341,20 @@ firsts() {
     always_refused 'rounds' in.csv
     dl-export "$DB" -t words | is k,body
 }
+
+@test "a binary key in upper-case hex is the same key on the second run" {
+    only_on sqlite postgres
+    sql "CREATE TABLE t (id $BLOB PRIMARY KEY, n int)"
+    csv in.csv id,n '\xAB,1'
+    sync in.csv | counted 1 0 0 0
+    sync --apply-deletes --exit-code in.csv | counted 0 0 0 1
+}
+
+@test "a whole number from another database is a number in a SQLite column with no type" {
+    only_on postgres mariadb mysql
+    sql 'CREATE TABLE t (id int PRIMARY KEY, n int)' 'INSERT INTO t VALUES (1, 5)'
+    sqlite3 copy.db 'CREATE TABLE t (id integer PRIMARY KEY, n)'
+    dl-sync -t t "$DB" copy.db
+    dl-sync -t t --exit-code "$DB" copy.db
+    sqlite3 copy.db 'SELECT typeof(n), n FROM t' | is 'integer|5'
+}

@@ -34,7 +34,9 @@ static unsigned implied_rule(const struct type *type, bool is_key)
 static bool is_loose(const struct table_column *column)
 {
     const struct type *type = &column->type;
-    return type->kind == TYPE_OTHER || type->traits & (TYPE_JSON | TYPE_BITS | TYPE_JUDGED) ||
+    bool may_hold_hex = type->kind == TYPE_UNKNOWN && type->name && strcasestr(type->name, "blob");
+    return type->kind == TYPE_OTHER || may_hold_hex ||
+           type->traits & (TYPE_JSON | TYPE_BITS | TYPE_JUDGED) ||
            (type->kind == TYPE_TEXT && column->is_collated);
 }
 

@@ -47,17 +47,25 @@ static void add_field_by_field(struct buf *out, struct span row, const bool *zon
 /* Most rows need only their tabs changed. False, with nothing added, for any other. */
 static bool add_plain(struct buf *out, struct span row)
 {
-    char *to = buf_room(out, row.size);
-    unsigned char awkward = *row.data == '\t' || *row.data == '\n';
-    for (size_t i = 0; i + 1 < row.size; i++) {
-        unsigned char byte = (unsigned char)row.data[i], next = (unsigned char)row.data[i + 1];
-        to[i] = (char)(byte == '\t' ? ',' : byte);
-        awkward |= (byte == ',') | (byte == '"') | (byte == '\\') |
-                   ((byte < ' ') & (byte != '\t')) | ((byte == '\t') & (next <= '\n'));
+    char *to = buf_room(out, row.size + 2 * sizeof(sixteen));
+    memset(mempcpy(to, row.data, row.size), ' ', 2 * sizeof(sixteen));
+    to[row.size - 1] = '\t';
+    sixteen awkward = {*to == '\t'};
+    for (size_t at = 0; at < row.size; at += sizeof(sixteen)) {
+        sixteen bytes, next;
+        memcpy(&bytes, to + at, sizeof bytes);
+        memcpy(&next, to + at + 1, sizeof next);
+        sixteen tabs = (sixteen)(bytes == '\t');
+        awkward |= (sixteen)((bytes == ',') | (bytes == '"') | (bytes == '\\')) |
+                   ((sixteen)(bytes < ' ') & ~tabs) | (tabs & (sixteen)(next == '\t'));
+        bytes ^= tabs & ('\t' ^ ',');
+        memcpy(to + at, &bytes, sizeof bytes);
     }
     to[row.size - 1] = '\n';
-    out->size += awkward ? 0 : row.size;
-    return !awkward;
+    static const sixteen none;
+    bool is_plain = memcmp(&awkward, &none, sizeof none) == 0;
+    out->size += is_plain ? row.size : 0;
+    return is_plain;
 }
 
 void postgres_add_row(struct buf *out, struct span row, const bool *zoned)
