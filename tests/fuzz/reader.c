@@ -1,5 +1,6 @@
 /* The whole reader, from bytes to values under every rule and type: it may refuse, not crash. */
 #include "csv/reader.h"
+#include "engines/engine.h"
 #include "key/rule.h"
 #include "sql/fit.h"
 #include "survive.h"
@@ -27,6 +28,8 @@ static void try_field(struct span field, struct buf *scratch)
                                         {TYPE_TEXT, 0, 3},
                                         {TYPE_TIME, 0, 0, 6},
                                         {TYPE_UUID},
+                                        {TYPE_TEXT, TYPE_JSON, TYPE_NO_LIMIT},
+                                        {TYPE_BINARY, TYPE_BITS, 12},
                                         {TYPE_TIMESTAMP, TYPE_ZONED | TYPE_KEEPS_OFFSET, 0, 3}};
     for (unsigned flag = 1; flag <= RULE_DESC; flag *= 2) {
         scratch->size = 0;
@@ -34,7 +37,7 @@ static void try_field(struct span field, struct buf *scratch)
     }
     for (size_t i = 0; i < COUNT_OF(types) && field.size; i++) {
         struct span value = field_text(field);
-        fit_value(&value, &types[i], &dialect_postgres,
+        fit_value(&value, &types[i], engines[0]->dialect,
                   &(struct fit_settings){"%m.%d.%y %H", true, true}, scratch);
     }
 }
