@@ -329,8 +329,9 @@ firsts() {
     csv in.csv id,d '1,2020-01-01 10:00:00.001'
     refused 'would not keep' apply -k id --op upsert <in.csv
     csv in.csv id,c,b,m "1,é,\\x$(printf '00%.0s' {1..5000}),1.5"
-    apply -k id --op upsert --as b:hex <in.csv
+    sync in.csv
     sync --exit-code in.csv
+    cut -d, -f1,4 in.csv | apply -k id --op upsert
     sql 'SELECT RTRIM(c), DATALENGTH(b), m FROM t' | is 'é|5000|1.5000'
 }
 

@@ -249,12 +249,23 @@ static bool fetch(struct connection *connection, struct buf *rows, size_t bytes)
     return true;
 }
 
+/* Babelfish lacks them, and only sqlcmd needs short lines. */
+static void drop_continuations(char *sql)
+{
+    char *to = sql;
+    for (char *end; (end = strstr(sql, SQLSERVER_CONTINUATION));
+         sql = end + strlen(SQLSERVER_CONTINUATION))
+        to = (char *)memmove(to, sql, (size_t)(end - sql)) + (end - sql);
+    memmove(to, sql, strlen(sql) + 1);
+}
+
 static bool add_rows(struct connection *connection, const struct destination *to,
                      const struct rowset *batch)
 {
     struct buf sql = {0};
     sqlserver_add_inserts(&sql, to, batch);
-    bool is_done = connection_try(connection, buf_string(&sql), NULL);
+    drop_continuations(buf_string(&sql));
+    bool is_done = connection_try(connection, sql.data, NULL);
     buf_free(&sql);
     return is_done;
 }

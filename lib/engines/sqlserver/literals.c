@@ -88,8 +88,10 @@ static void break_long_line(struct buf *out)
 void sqlserver_add_binary(struct buf *out, struct span digits)
 {
     break_long_line(out);
-    /* In one piece, since Babelfish would add pieces up as numbers. */
+    /* Not as a sum of pieces, which Babelfish would add up as numbers. */
     buf_add_text(out, "0x");
+    for (; digits.size > LONGEST_PIECE; digits = span_from(digits, LONGEST_PIECE))
+        buf_printf(out, "%.*s" SQLSERVER_CONTINUATION, LONGEST_PIECE, digits.data);
     buf_add_span(out, digits);
 }
 

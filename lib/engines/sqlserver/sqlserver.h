@@ -26,9 +26,12 @@ extern const struct catalog_queries sqlserver_catalog;
 #define SQLSERVER_IS_COMPUTED                                                                      \
     "(k.is_computed = 1 OR k.generated_always_type > 0 OR y.base IN ('timestamp', 'rowversion'))"
 
+/* Carries a long binary literal over to the next line, and is written nowhere else. */
+#define SQLSERVER_CONTINUATION "\\\n"
+
 struct type sqlserver_type(const char *declaration);
 
-/* All that these write is ASCII, in lines of less than 4096 bytes but for long hex, and has no
+/* All that these write is ASCII, in lines of less than 4096 bytes, and has no
  * "$(". sqlcmd may read a script in any code page, breaks longer lines in some versions, and
  * expands variables even in a literal. */
 void sqlserver_add_literal(struct buf *out, struct span value);
