@@ -199,3 +199,18 @@ load databases
     sql 'SELECT CAST(note AS varchar(9)) FROM t' | is '<n>2</n>'
     dl-migrate --init "$DB" | cut -d, -f2 | is TableName t
 }
+
+@test "a large table is compared whole, on several connections or with only one to be had" {
+    only_on postgres
+    sql 'CREATE TABLE t (id int PRIMARY KEY, n int, pad text) WITH (fillfactor = 10)' \
+        "INSERT INTO t SELECT i, 0, repeat('x', 400) FROM generate_series(1, 3000) i" 'ANALYZE t'
+    days() { echo id,n && seq 2 3001 | awk -v n="$1" '{ print $1 "," ($1 % 3 ? 0 : n) }'; }
+    days 1 >new.csv
+    ASAN_OPTIONS=detect_leaks=0 strace -fo calls -e trace=connect dl-sync -t t -j 2 --apply-deletes new.csv "$DB" | is 't: 1 inserted, 1000 updated, 1 deleted, 1999 unchanged'
+    sql 'SELECT count(*), sum(n) FROM t' | is '3000|1000'
+    if on pgbouncer; then return; fi
+    [ "$(grep -c "htons($PGPORT)" calls)" -ge 3 ]
+    role=$(database_name lone)
+    sql "CREATE ROLE $role LOGIN PASSWORD 'p' CONNECTION LIMIT 1" "GRANT ALL ON t TO $role"
+    days 2 | PGUSER=$role PGPASSWORD=p sync -j 2 - | is 't: 0 inserted, 1000 updated, 0 deleted, 2000 unchanged'
+}

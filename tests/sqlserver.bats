@@ -46,8 +46,8 @@ rejected() {
 }
 
 @test "awkward values go as short lines of ASCII, in which sqlcmd changes nothing" {
-    # The grammar lacks doubled quotes in a name.
-    python3 "$ROOT/tests/awkward.py" | sed '1s/""odd""/odd/; /^18,/,$d' >awkward.csv
+    # The grammar lacks doubled quotes in a name, and a name cannot be escaped.
+    python3 "$ROOT/tests/awkward.py" | sed '1s/""odd""/odd/; 1s/é/e/; /^18,/,$d' >awkward.csv
     script --op insert --as select:hex awkward.csv >script.sql
     x=expanded send <script.sql
     rejected batch-*.sql | is

@@ -114,7 +114,10 @@ each_program() {
     for file in from.db to.db; do sqlite3 $file 'CREATE TABLE t (id PRIMARY KEY, v)'; done
     sqlite3 from.db "INSERT INTO t VALUES (5, 1), ('5', 2)"
     apart() { sqlite3 -quote to.db 'SELECT * FROM t ORDER BY v' 'DELETE FROM t' | is 5,1 "'5',2"; }
-    each_program from.db to.db apart
+    dl-sync -t t from.db to.db
+    # Once the table has rows, a number is matched with the same digits stored as text.
+    fails 1 'duplicate key' dl-sync -t t from.db to.db
+    apart
 }
 
 @test "a time from a typed column goes into SQLite's text with a space and no zone" {

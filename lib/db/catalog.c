@@ -61,7 +61,7 @@ static void add_tables(struct catalog *catalog, const struct answer *columns)
 {
     for (struct listing row = {columns}; row.index < answer_rows(columns);) {
         struct table table = {table_of(row), number(row, "in_default_schema"),
-                              number(row, "is_view")};
+                              number(row, "is_view"), .is_large = number(row, "is_large")};
         struct strings names = {0};
         size_t capacity = 0;
         do {

@@ -13,7 +13,7 @@
  * column that is left out is 0. */
 struct catalog_queries {
     /* In order: name, type, not_null, is_computed, is_identity, fills_in_null, is_collated;
-     * and of the table, in_default_schema. */
+     * and of the table, in_default_schema and is_large. */
     const char *columns;
     /* By index, in order: name, is_primary, column_name. */
     const char *indexes;
@@ -25,6 +25,14 @@ struct catalog_queries {
     const char *every_schema; /* {schemas}, for all but the server's own */
     const char *any_action;   /* optional, and quick: it has no row if no foreign key acts */
 };
+
+/* Some of an export's rows, on a connection of their own. */
+struct share {
+    struct connection *connection;
+    struct export export;
+};
+
+enum { SHARES = 2 };
 
 struct driver {
     const struct catalog_queries *catalog;
@@ -58,6 +66,9 @@ struct driver {
 
     /* Adds a query's columns to the export, without running it, and sets its `from`. */
     bool (*describe)(struct connection *connection, const char *query, struct export *export);
+    /* Optional, for an export of a `large_table`: divides it, or returns false with no error. */
+    bool (*share_export)(struct connection *connection, const struct export *export,
+                         struct share shares[SHARES]);
     bool (*start_export)(struct connection *connection, const struct export *export);
     /* Appends about `bytes` of rows as canonical CSV, or nothing at their end. */
     bool (*fetch)(struct connection *connection, struct buf *rows, size_t bytes);

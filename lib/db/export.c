@@ -84,26 +84,58 @@ struct strings export_names(const struct export *export)
     return names;
 }
 
+#define BITE_BYTES (32 * KIB)
+
 struct exporting {
     struct input input;
-    struct connection *connection;
-    struct export export;
+    struct share whole, shares[SHARES];
+    size_t unfinished; /* shares, which come first */
     struct buf rows;
     size_t taken;
     bool is_started;
 };
 
+static void start(struct exporting *it)
+{
+    struct share *whole = &it->whole;
+    const struct driver *driver = whole->connection->driver;
+    bool is_shared = whole->export.large_table && driver->share_export &&
+                     driver->share_export(whole->connection, &whole->export, it->shares);
+    if (!is_shared)
+        it->shares[0] = *whole;
+    it->unfinished = is_shared ? SHARES : 1;
+    for (struct share *each = it->shares; each < it->shares + it->unfinished; each++)
+        if (!driver->start_export(each->connection, &each->export))
+            connection_fail(each->connection, NULL);
+    it->is_started = true;
+}
+
+/* A little from each share in turn, so that none of them waits for us. */
+static void fetch_block(struct exporting *it)
+{
+    const struct driver *driver = it->whole.connection->driver;
+    while (it->unfinished && it->rows.size < BLOCK_BYTES)
+        for (size_t i = it->unfinished; i--;) {
+            struct connection *connection = it->shares[i].connection;
+            size_t before = it->rows.size;
+            if (!driver->fetch(connection, &it->rows, before + BITE_BYTES))
+                connection_fail(connection, NULL);
+            if (it->rows.size > before)
+                continue;
+            if (connection != it->whole.connection)
+                driver->close(connection);
+            it->shares[i].connection = it->shares[--it->unfinished].connection;
+        }
+}
+
 static size_t read_rows(struct stream *stream, char *to, size_t room)
 {
     struct exporting *it = (struct exporting *)stream;
-    const struct driver *driver = it->connection->driver;
-    if (!it->is_started && !driver->start_export(it->connection, &it->export))
-        connection_fail(it->connection, NULL);
-    it->is_started = true;
+    if (!it->is_started)
+        start(it);
     if (it->taken == it->rows.size) {
         it->taken = it->rows.size = 0;
-        if (!driver->fetch(it->connection, &it->rows, BLOCK_BYTES))
-            connection_fail(it->connection, NULL);
+        fetch_block(it);
     }
     size_t size = MIN(room, it->rows.size - it->taken);
     memcpy(to, buf_span(&it->rows).data + it->taken, size);
@@ -117,8 +149,8 @@ static size_t read_rows(struct stream *stream, char *to, size_t room)
 struct input *export_input(struct connection *connection, const struct export *export)
 {
     struct exporting *it = NEW(struct exporting);
-    *it = (struct exporting){
-        {.stream.fill = read_rows, .name = export->name, .fd = -1}, connection, *export};
+    *it = (struct exporting){{.stream.fill = read_rows, .name = export->name, .fd = -1},
+                             {connection, *export}};
     progress_expect_unknown();
     return &it->input;
 }

@@ -19,6 +19,7 @@ struct export
     const char *query; /* if set, it gives the same rows as they are */
     struct export_column *items;
     size_t count, capacity;
+    const struct table_name *large_table; /* if set, all of it is wanted, in any order */
 };
 
 /* The flagged columns of a table, or all for NULL. */

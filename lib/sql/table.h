@@ -39,7 +39,7 @@ struct references {
 
 struct table {
     struct table_name name;
-    bool is_in_default_schema, is_view;
+    bool is_in_default_schema, is_view, is_large;
     struct columns columns;
     struct table_column *details;
     struct {

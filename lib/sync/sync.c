@@ -45,6 +45,12 @@ static struct reader *open_target(const struct sync *sync, const struct sync_rul
     for (size_t i = 0; i < export.count; i++)
         if (rules->notes[columns_find(&table->columns, export.items[i].name)].is_tagged)
             export.items[i].type.traits |= TYPE_TAGGED;
+    const struct load_settings *settings = &sync->settings;
+    bool is_whole = !settings->scope.where && !scope_columns(&settings->scope).count &&
+                    !(settings->joins && (*settings->joins || *settings->filter));
+    /* Which of two rows with one key comes first must not depend on the table's size. */
+    if (table->is_large && is_whole && sync->resources->threads > 1 && !sync->duplicates)
+        export.large_table = &table->name;
     if (from)
         return export_open(sync->target->connection, &export);
     struct reader *empty = NEW(struct reader);

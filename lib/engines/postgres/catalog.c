@@ -14,6 +14,7 @@ const struct catalog_queries postgres_catalog = {
     .columns =
         "SELECT " TABLE ", " VISIBLE ",\n"
         "  (c.relkind NOT IN ('r', 'p') OR c.relispartition)::int AS is_view, attname AS name,\n"
+        "  (c.relpages >= 2048)::int AS is_large,\n"
         "  CASE typtype WHEN 'd' THEN format_type(typbasetype, typtypmod)\n"
         "    ELSE format_type(atttypid, atttypmod) END AS type,\n"
         "  (attnotnull OR typnotnull)::int AS not_null, (attgenerated <> '')::int AS is_computed,\n"

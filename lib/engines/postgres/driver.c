@@ -13,7 +13,7 @@
     each(PQresultStatus) each(PQresultErrorField) each(PQcmdStatus) each(PQcmdTuples) \
     each(PQntuples) each(PQnfields) each(PQfname) each(PQftype) each(PQfmod) \
     each(PQgetvalue) each(PQgetisnull) each(PQgetCopyData) each(PQfreemem) \
-    each(PQputCopyData) each(PQputCopyEnd)
+    each(PQputCopyData) each(PQputCopyEnd) each(PQbackendPID)
 /* clang-format on */
 
 static struct {
@@ -112,6 +112,11 @@ static struct connection *open_server(const struct database *database, enum acce
     pq.PQsetNoticeProcessor(it->server, ignore_notice, NULL);
     it->cancel = pq.PQgetCancel(it->server);
     return &it->connection;
+}
+
+bool postgres_is_process(struct connection *connection, const char *id)
+{
+    return pq.PQbackendPID(own(connection)->server) == strtol(id, NULL, 10);
 }
 
 static void close_server(struct connection *connection)
@@ -274,6 +279,7 @@ const struct driver postgres_driver = {
     .settle = settle,
     .commit = commit,
     .describe = describe,
+    .share_export = postgres_share_export,
     .start_export = start_export,
     .fetch = fetch,
     .add_rows = add_rows,
