@@ -6,9 +6,11 @@
 #define BY_BYTES " COLLATE Latin1_General_100_BIN2"
 #define FRACTION "SUBSTRING(@, CHARINDEX(''.'', @ + ''.'') + 1, 400)"
 #define FRACTION_DIGITS "LEFT(" FRACTION ", PATINDEX(''%[^0-9]%'', " FRACTION " + ''x'') - 1)"
+/* The LIKE spares most values the costly test. */
 #define FINER_THAN(places)                                                                         \
-    "CONCAT('REPLACE(SUBSTRING(" FRACTION_DIGITS ", ', " places                                    \
-    " + 1, ', 400), ''0'', '''') <> ''''')"
+    "CONCAT('(@" BY_BYTES " LIKE ''%.', REPLICATE('_', " places                                    \
+    "), '[0-9]%'' AND REPLACE(SUBSTRING(" FRACTION_DIGITS ", ', " places                           \
+    " + 1, ', 400), ''0'', '''') <> '''')')"
 #define MANTISSA "LEFT(@, PATINDEX(''%[eE]%'', @ + ''e'') - 1)"
 #define DIGIT_COUNT                                                                                \
     "LEN(LTRIM(REPLACE(REPLACE(REPLACE(REPLACE(" MANTISSA                                          \
@@ -31,7 +33,9 @@ const char sqlserver_typed_loss[] =
     "      ') AS nvarchar(max))" BY_BYTES "', IIF(c.base IN ('char', 'nchar'), ' <> @', ' + N''|'' <> @ + N''|'''),\n"
     /* Babelfish keeps any character in a varchar, but not in a char. */
     "      IIF(c.base = 'char', CONCAT(' OR RTRIM(CAST(CAST(@', c.collation, ' AS #) AS nvarchar(max)))" BY_BYTES " <> RTRIM(LEFT(@, ', c.length, '))'), ''))\n"
-    "    ELSE CONCAT('LTRIM(@) = '''' OR TRY_CAST(', IIF(c.base LIKE '%int' AND {may_round} = 1,\n"
+    /* Bare digits can only be too many, which the conversion itself refuses. */
+    "    ELSE CONCAT(IIF(c.base LIKE '%int', '(@" BY_BYTES " LIKE ''%[^0-9]%'' OR DATALENGTH(@) = 0) AND ', ''),\n"
+    "      '(LTRIM(@) = '''' OR TRY_CAST(', IIF(c.base LIKE '%int' AND {may_round} = 1,\n"
     "      'TRY_CAST(@ AS decimal(38,10))', '@'), ' AS ', IIF(c.base = 'datetimeoffset', c.base, '#'), ') IS NULL', CASE\n"
     "      WHEN c.base LIKE '%int' OR c.base IN ('decimal', 'numeric') OR c.base LIKE '%money'\n"
     "        THEN CONCAT(' OR @ NOT LIKE ''%[0-9]%'' OR @ LIKE ''%,%''', " ROUNDS("'@ LIKE ''%e%'' OR ' + " FINER_THAN("c.places")) ")\n"
@@ -44,4 +48,4 @@ const char sqlserver_typed_loss[] =
     "      WHEN c.kind = 'time' THEN CONCAT(" YEAR_FIRST ", IIF(c.base = 'datetimeoffset', '', " HAS_OFFSET "), " ROUNDS(FINER_THAN("c.places") " +\n"
     "        IIF(c.base IN ('date', 'datetime', 'smalldatetime'), ' OR CAST(CAST(@ AS #) AS datetime2(3)) <> CAST(@ AS datetime2(3))', '') +\n"
     "        IIF(c.base = 'datetime', ' OR SUBSTRING(" FRACTION_DIGITS ", 3, 1) LIKE ''[1245689]''', '')") ")\n"
-    "      END) END, '#', c.declaration), '@', v.first) + ')' + v.third, '')";
+    "      END, ')') END, '#', c.declaration), '@', v.first) + ')' + v.third, '')";
