@@ -250,7 +250,7 @@ UNFINISHED=$'syntax\nincomplete input\nunrecognized token\nunterminated\nwithout
     )
     for stage in dl-mergejoin dl-split dl-applysql; do
         for signal in TERM KILL; do
-            said=$'deltaload failed\nunrecognized token: "!"\nnear \'deltaload\''
+            said=$'deltaload failed\nunrecognized token: "!"\nnear \'deltaload\'\nend-of-copy marker'
             [ "$stage $signal" != 'dl-applysql KILL' ] || said=$UNFINISHED
             refused "$said" interrupted $stage $signal
             [ ! -e too-early ]

@@ -62,8 +62,9 @@ static bool add_plain(struct buf *out, struct span row)
         memcpy(to + at, &bytes, sizeof bytes);
     }
     to[row.size - 1] = '\n';
-    static const sixteen none;
-    bool is_plain = memcmp(&awkward, &none, sizeof none) == 0;
+    uint64_t halves[2];
+    memcpy(halves, &awkward, sizeof halves);
+    bool is_plain = !(halves[0] | halves[1]);
     out->size += is_plain ? row.size : 0;
     return is_plain;
 }

@@ -10,7 +10,8 @@
 
 const struct questions sqlserver_questions = {
     /* `=` ignores trailing spaces and zeros, and some types lack it, so `exact` is a form that it
-     * suits. The stage has no type that cannot be compared, assigned or made in tempdb. */
+     * suits. The stage has no type that cannot be compared, assigned or made in tempdb, or
+     * that Babelfish fails to add to a table. */
     .column_facts =
         "SELECT k.name COLLATE DATABASE_DEFAULT AS name, QUOTENAME(k.name, '\"') COLLATE DATABASE_DEFAULT AS quoted,\n"
         "    CASE WHEN y.base LIKE '%date%' THEN 'time' WHEN y.base LIKE '%char' THEN 'text'\n"
@@ -27,7 +28,7 @@ const struct questions sqlserver_questions = {
         "      WHEN 'bytes' THEN 'HASHBYTES(''SHA2_256'', CAST(@ AS varbinary(max)))'\n"
         "      ELSE IIF(y.base = 'datetimeoffset', 'CAST(@ AS nvarchar(40))', '@') END AS exact,\n"
         "    CASE WHEN y.base IN ('ntext', 'xml', 'sql_variant') THEN 'nvarchar(max)' WHEN y.base = 'text' THEN 'varchar(max)'\n"
-        "      WHEN y.base LIKE '%money' THEN 'decimal(19,4)'\n"
+        "      WHEN y.base LIKE '%money' THEN 'decimal(19,4)' WHEN y.base = 'tinyint' THEN 'smallint'\n"
         "      WHEN z.family = 'bytes' AND y.base NOT LIKE '%binary' THEN 'varbinary(max)'\n"
         "      ELSE " SQLSERVER_DECLARATION " END COLLATE DATABASE_DEFAULT AS declaration,\n"
         "    IIF(y.base LIKE '%char' OR y.base LIKE '%text', ' COLLATE ' + k.collation_name, '') COLLATE DATABASE_DEFAULT AS collation\n"
