@@ -35,7 +35,8 @@ const char sqlserver_typed_loss[] =
     "      IIF(c.base = 'char', CONCAT(' OR RTRIM(CAST(CAST(@', c.collation, ' AS #) AS nvarchar(max)))" BY_BYTES " <> RTRIM(LEFT(@, ', c.length, '))'), ''))\n"
     /* Bare digits can only be too many, which the conversion itself refuses. */
     "    ELSE CONCAT(IIF(c.base LIKE '%int', '(@" BY_BYTES " LIKE ''%[^0-9]%'' OR DATALENGTH(@) = 0) AND ', ''),\n"
-    "      '(LTRIM(@) = '''' OR TRY_CAST(', IIF(c.base LIKE '%int' AND {may_round} = 1,\n"
+    "      IIF(c.base LIKE '%int' AND {may_round} = 0, '(@ LIKE ''%.%'' OR ', '('),\n"
+    "      'LTRIM(@) = '''' OR TRY_CAST(', IIF(c.base LIKE '%int' AND {may_round} = 1,\n"
     "      'TRY_CAST(@ AS decimal(38,10))', '@'), ' AS ', IIF(c.base = 'datetimeoffset', c.base, '#'), ') IS NULL', CASE\n"
     "      WHEN c.base LIKE '%int' OR c.base IN ('decimal', 'numeric') OR c.base LIKE '%money'\n"
     "        THEN CONCAT(' OR @ NOT LIKE ''%[0-9]%'' OR @ LIKE ''%,%''', " ROUNDS("'@ LIKE ''%e%'' OR ' + " FINER_THAN("c.places")) ")\n"
