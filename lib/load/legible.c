@@ -39,9 +39,9 @@ static const char *odd_time(const struct load *load, const char *name)
         return "";
     return FILL(
         "{kind} NOT IN ('time', 'zoned') AND {text} NOT LIKE '____-__-__%'\n"
-        "      AND {text} <> 'infinity' AND NOT ({kind} = 'number' AND {text} LIKE '________')",
+        "      AND {text} <> 'INFINITY' AND NOT ({kind} = 'number' AND {text} LIKE '________')",
         {"kind", bookkeeping_ask_kind(load, name)},
-        {"text", filled(load, load->dialect->phrases->as_text, name)});
+        {"text", filled(load, load->dialect->phrases->flag_as_text, name)});
 }
 
 void legible_check(const struct load *load)
