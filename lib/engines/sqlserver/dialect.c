@@ -51,7 +51,7 @@ static const struct phrases phrases = {
     .prefix = "LEFT({value}, {length})",
     .first_rows = "SELECT TOP ({count}) {rest}",
     .flag = "{value}",
-    .flag_as_text = "UPPER(CAST({value} AS nvarchar(40)))",
+    .flag_as_text = "UPPER(CAST({value} AS nvarchar(40))) COLLATE Latin1_General_100_BIN2",
     .utc = "",
 };
 
