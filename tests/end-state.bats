@@ -462,6 +462,20 @@ family() {
     reload
 }
 
+@test "a reload is refused if a trigger, or a foreign key that is hidden from us, would take child rows" {
+    only_on sqlite mariadb mysql
+    csv plan.csv TableName,NeedToDelete t,1
+    csv t.csv id 1
+    sql 'CREATE TABLE t (id int PRIMARY KEY)' 'CREATE TABLE child (id int)' 'INSERT INTO t VALUES (1)' 'INSERT INTO child VALUES (1)'
+    trigger AFTER DELETE t 'DELETE FROM child WHERE id = OLD.id'
+    KEPT='t child' refused 'a trigger that deletes' dl-migrate plan.csv --from . --to "$DB"
+    on mariadb || return 0
+    user=$(database_name narrow)
+    sql "DROP TRIGGER trigger_$TRIGGERS" 'ALTER TABLE child ADD FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE' \
+        "CREATE USER $user@localhost" "GRANT ALL ON t TO $user@localhost" "GRANT CREATE TEMPORARY TABLES ON * TO $user@localhost"
+    KEPT='t child' refused 'cannot see' dl-migrate plan.csv --from . --to "${DB/root@/$user@}"
+}
+
 @test "a flag or a time that cannot be read is not taken for a closed row" {
     sql 'CREATE TABLE t (id int, v int, since varchar(30), till varchar(30), flag varchar(9))' \
         "INSERT INTO t VALUES (1, 1, '2024-01-01', '12/31/9999', 'Active'), (2, 1, '2024-01-01', NULL, 'Y')"

@@ -53,6 +53,11 @@ bool connection_leads_to(struct connection *connection, const struct database *o
     return is_same;
 }
 
+bool connection_hides_tables(struct connection *connection, const char *schema)
+{
+    return connection->driver->hides_tables && connection->driver->hides_tables(connection, schema);
+}
+
 struct connection connection_of(const struct database *database)
 {
     return (struct connection){database, database->engine->dialect, database->engine->driver};

@@ -41,6 +41,8 @@ struct connection *connection_open(const struct database *database, enum access 
 void connection_hold_still(struct connection *connection);
 /* Whether that is the same database, however it is named. */
 bool connection_leads_to(struct connection *connection, const struct database *other);
+/* Whether the catalog may hide tables of the schema from this user. */
+bool connection_hides_tables(struct connection *connection, const char *schema);
 /* Whatever is not committed is rolled back. */
 void connection_close(struct connection *connection);
 

@@ -41,7 +41,9 @@ struct driver {
     const char *start_reading, *start_writing;
     /* Optional: gives a statement that makes it see one moment in all its queries too. */
     const char *choose_isolation;
-    const char *identity;      /* a query whose value tells a server's databases from all others */
+    const char *identity; /* a query whose value tells a server's databases from all others */
+    /* Optional: whether the catalog may hide tables of this schema, and their foreign keys. */
+    bool (*hides_tables)(struct connection *connection, const char *schema);
     const char *count_changes; /* optional: follows a change, if `execute` needs it for the count */
     const char
         *limit_cache; /* optional, where the database works in our own memory; has {kibibytes} */

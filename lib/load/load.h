@@ -60,6 +60,7 @@ struct load_settings {
     const char *create_first;         /* a statement that makes the table */
     const char *joins, *filter; /* an extent that the scope cannot say; each follows the alias */
     enum reload reload;
+    bool has_hidden_references;      /* `actions` may lack some */
     bool is_own_source;              /* so the source holds no copy of what is removed */
     const struct column_note *notes; /* per column of the table */
     enum witnesses witnesses;        /* if the key is loose; see reconcile.h */

@@ -174,6 +174,16 @@ static void clear(const struct load *load)
             load, format("(SELECT COUNT(*) FROM %s) <> %s", rows_to_clear(load), load->cleared),
             "its scope depends on a table that is cleared first; give it a primary key", NULL);
     refuse_cascades(load);
+    const char *deletes = load->dialect->questions->trigger_deletes;
+    if (deletes)
+        refuse_if(load, format("%s > 0 AND %s", load->cleared, fill_template(deletes, load->parts)),
+                  "clearing it would fire a trigger that deletes rows; give it the Mode mirror",
+                  NULL);
+    if (load->settings->has_hidden_references)
+        refuse_if(load, format("%s > 0", load->cleared),
+                  "clearing it could cascade to a table that this user cannot see; grant SELECT on "
+                  "the whole database, or give it the Mode mirror",
+                  NULL);
     steps_refuse(steps);
     if (*unlinking)
         steps_statement(steps, format("UPDATE %s x%s SET %s%s", load->rows, load->clear_joins,

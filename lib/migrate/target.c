@@ -93,6 +93,9 @@ void migrate_target(const struct migration *migration, size_t index,
     for (size_t i = 0; i < plan->count; i++) {
         const struct strings *key = &plan->items[i].key;
         syncs[i].target = run;
+        syncs[i].settings.has_hidden_references =
+            syncs[i].settings.reload &&
+            connection_hides_tables(run->connection, syncs[i].settings.catalog->name.schema);
         syncs[i].settings.is_own_source = is_own_source;
         syncs[i].resources = resources;
         syncs[i].source = snapshot_open(

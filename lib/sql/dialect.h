@@ -95,6 +95,7 @@ struct questions {
     const char *cascade_reaches;
     /* Optional: how many rows of any table the transaction has deleted, or cut from a parent. */
     const char *rows_removed;
+    const char *trigger_deletes; /* where that is unknown: whether a delete's trigger deletes too */
     /* A select list that stands for all of x's values. It may have {columns}: `image_of_column`, an
      * expression over column_facts, for every column. */
     const char *image, *image_of_column;

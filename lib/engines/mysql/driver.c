@@ -2,6 +2,7 @@
 #include <mariadb/mysqld_error.h>
 
 #include "engines/mysql/library.h"
+#include "sql/quote.h"
 
 /* MySQL's own, which Connector/C does not name. */
 enum { ERROR_CHECK_VIOLATED = 3819 };
@@ -59,6 +60,15 @@ bool mysql_note_warning(struct mysql *it, const char *prefix)
                                  format("%s%s", prefix, message));
 }
 
+/* Only whoever may read every table is told that this one is not there. */
+static bool hides_tables(struct connection *connection, const char *schema)
+{
+    const char *missing =
+        quote_table(connection->dialect, (struct table_name){schema, "dl_no_such_table"});
+    return !connection_try(connection, format("SELECT 1 FROM %s", missing), NULL) &&
+           my.mysql_errno(mysql_of(connection)->server) != ER_NO_SUCH_TABLE;
+}
+
 static bool commit(struct connection *connection)
 {
     return connection_try(connection, "COMMIT", NULL);
@@ -76,6 +86,7 @@ const struct driver mysql_driver = {
         "START TRANSACTION WITH CONSISTENT SNAPSHOT",
     .start_writing = "{session};\nSET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
     .identity = "SELECT CONCAT_WS(' ', @@hostname, @@port, @@datadir, DATABASE())",
+    .hides_tables = hides_tables,
     .savepoint = "SAVEPOINT dl_step",
     .rollback_to_savepoint = "ROLLBACK TO dl_step",
     .export_expression = mysql_export_expression,

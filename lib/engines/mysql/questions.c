@@ -91,6 +91,10 @@ const struct questions mysql_questions = {
         "    UNION SELECT child FROM link JOIN reached ON parent = name WHERE on_delete OR on_update)\n"
         "  SELECT 1 FROM reached WHERE @@lower_case_table_names > 0\n"
         "    OR name = " FULL_NAME("{other_schema_literal}", "{other_name_literal}") "))",
+    .trigger_deletes =
+        "EXISTS (SELECT 1 FROM information_schema.triggers WHERE event_object_schema = {schema_literal}\n"
+        "  AND event_object_table = {name_literal} AND event_manipulation LIKE '%DELETE%'\n"
+        "  AND UPPER(action_statement) REGEXP '(^|[[:space:];])DELETE[[:space:]]')",
     .image = "UNHEX(SHA2(CONCAT(''{columns}), 256))",
     .image_of_column =
         "CONCAT(', COALESCE(CONCAT(LENGTH(x.', c.quoted, '), '':'', CAST(x.', c.quoted,"

@@ -39,5 +39,8 @@ const struct questions sqlite_questions = {
         "    UNION SELECT child FROM link JOIN reached ON parent = name WHERE on_delete OR on_update)\n"
         "  SELECT 1 FROM reached WHERE name = lower({other_name_literal})\n"
         "    OR name IN (SELECT lower(tbl_name) FROM sqlite_master WHERE type = 'trigger'))",
+    .trigger_deletes =
+        "EXISTS (SELECT 1 FROM sqlite_master WHERE type = 'trigger' AND tbl_name = {name_literal} COLLATE NOCASE\n"
+        "  AND sql LIKE '%DELETE%ON%BEGIN%DELETE FROM%')",
     .image = "x.*",
 };
