@@ -99,8 +99,6 @@ void output_refuse_overwriting(const char *path)
 
 static noreturn void fail_to_write(const struct output *out)
 {
-    if (errno == EPIPE && out->on_closed)
-        out->on_closed(out->context);
     if (errno == EPIPE && diag_commit_state() == COMMIT_NONE)
         fail_by_signal(SIGPIPE);
     fail_system("could not write to %s", out->name);

@@ -17,7 +17,6 @@ struct output {
     struct buf pending; /* append whole rows here, then call output_drain */
     const char *ending; /* written on failure; CUT_MARK unless changed, NULL for nothing */
     const char *name;   /* for messages */
-    void (*on_closed)(void *context); /* optional: says why the reader went away */
     void (*consume)(void *context, struct span rows);
     void *context;
     int fd;

@@ -123,11 +123,6 @@ const char *bookkeeping_to_reopen(const struct load *load)
                    assignment(load, scope->soft_delete, own->live));
 }
 
-static const char *of_x(const struct load *load, const char *name)
-{
-    return format("x.%s", quote_name(load->dialect, name));
-}
-
 static const char *later(const struct load *load, const char *left, const char *right)
 {
     return FILL(load->dialect->phrases->later, {"left", left}, {"right", right});
@@ -136,20 +131,21 @@ static const char *later(const struct load *load, const char *left, const char *
 const char *began_before_as_of(const struct load *load)
 {
     const char *from = load->settings->scope.history.from;
-    return from ? format("(%s IS NULL OR %s)", of_x(load, from),
-                         later(load, load->bookkeeping->from, of_x(load, from)))
+    return from ? format("(%s IS NULL OR %s)", column_of_x(load->dialect, from),
+                         later(load, load->bookkeeping->from, column_of_x(load->dialect, from)))
                 : "";
 }
 
 const char *began_after_as_of(const struct load *load)
 {
     const char *from = load->settings->scope.history.from;
-    return from ? later(load, of_x(load, from), load->bookkeeping->from) : "";
+    return from ? later(load, column_of_x(load->dialect, from), load->bookkeeping->from) : "";
 }
 
-static const char *is_not_live(const struct load *load)
+/* Unlike NOT, this holds where the condition is NULL. */
+static const char *is_not_true(const char *condition)
 {
-    return format("CASE WHEN %s THEN 1 ELSE 0 END = 0", load->scope.is_live);
+    return format("CASE WHEN %s THEN 1 ELSE 0 END = 0", condition);
 }
 
 const char *is_revivable(const struct load *load)
@@ -159,7 +155,7 @@ const char *is_revivable(const struct load *load)
         return "";
     /* A version that began at this very instant, and was closed at it. */
     if (scope->history.from)
-        return ALL_OF(keys_match(load), is_not_live(load), load->scope.is_chosen,
+        return ALL_OF(keys_match(load), is_not_true(load->scope.is_live), load->scope.is_chosen,
                       format("NOT %s", began_before_as_of(load)));
     return scope->soft_delete && !scope_has_history(scope) ? keys_match(load) : "";
 }
@@ -167,10 +163,10 @@ const char *is_revivable(const struct load *load)
 /* Only a key's current version, which is about to be closed, may reach past the moment. */
 static void check_no_overlap(const struct load *load)
 {
-    const char *to = of_x(load, load->settings->scope.history.to);
+    const char *to = column_of_x(load->dialect, load->settings->scope.history.to);
     const char *chosen = load->scope.is_chosen;
     const char *closed = ALL_OF(
-        keys_match(load), is_not_live(load),
+        keys_match(load), is_not_true(load->scope.is_live),
         *chosen ? format("(%s OR %s)", staged_as(STAGED_INSERT STAGED_REVIVAL), chosen) : NULL);
     const struct row_fault fault = {
         format("%s AND (%s IS NULL OR %s OR %s)",
@@ -208,12 +204,11 @@ static void check_revivals(const struct load *load)
 {
     const char *chosen = load->scope.is_chosen;
     const struct row_fault faults[] = {
-        {*chosen ? format("CASE WHEN %s THEN 1 ELSE 0 END = 0", chosen) : "",
+        {*chosen ? is_not_true(chosen) : "",
          "the key {key} is to be inserted, but is on a deleted row outside --where"},
         {any_differs(load, is_fixed, false), "the row with {key} would change a --fixed column"}};
     const char *revived = joined_on(load, ALL_OF(staged_as(STAGED_REVIVAL), is_revivable(load)));
-    if (*faults[0].condition || *faults[1].condition)
-        steps_check(load->steps, refusal_of_rows(load, revived, faults, COUNT_OF(faults)));
+    steps_check(load->steps, refusal_of_rows(load, revived, faults, COUNT_OF(faults)));
 }
 
 void bookkeeping_check(const struct load *load)

@@ -62,6 +62,13 @@ static const char *ask_losses(const struct load *load, const char *question)
     return facts_compose(load->steps, load->parts, question, &pairings, 0);
 }
 
+/* Without --round and --truncate, since the text is needed to round or cut it too. */
+static bool may_lose_values(const struct load *load)
+{
+    return *ask_losses(load, FILL(load->dialect->questions->typed_loss, {"may_round", "0"},
+                                  {"may_truncate", "0"}));
+}
+
 void judge_choose_columns(struct load *load)
 {
     if (load->settings->reload == RELOAD_REMOVES)
@@ -75,10 +82,8 @@ void judge_choose_columns(struct load *load)
         if (needs_judging(load, &load->columns[i]))
             load->columns[i].judged_as = ++load->judged_count;
     /* Many types lose nothing, and then the text need not be sent twice. */
-    const char *any_loss =
-        FILL(load->dialect->questions->typed_loss, {"may_round", "0"}, {"may_truncate", "0"});
     if (load->judged_count && load->steps->is_run && !load->settings->create_first &&
-        !*ask_losses(load, any_loss)) {
+        !may_lose_values(load)) {
         for (size_t i = 0; i < load->column_count; i++)
             load->columns[i].judged_as = 0;
         load->judged_count = 0;

@@ -4,18 +4,13 @@
 #include "load/expressions.h"
 #include "load/refusal.h"
 
-static const char *filled(const struct load *load, const char *phrase, const char *name)
-{
-    return FILL(phrase, {"value", format("x.%s", quote_name(load->dialect, name))});
-}
-
 static const char *odd_flag(const struct load *load, const char *name)
 {
     if (!name)
         return "";
     const struct dialect *dialect = load->dialect;
     const struct strings *given = &load->settings->scope.flag_values;
-    const char *text = filled(load, dialect->phrases->flag_as_text, name);
+    const char *text = scope_flag_as_text(dialect, name);
     const char *kind = bookkeeping_ask_kind(load, name);
     struct strings words = {0};
     APPEND(&words, "''");
@@ -41,7 +36,7 @@ static const char *odd_time(const struct load *load, const char *name)
         "{kind} NOT IN ('time', 'zoned') AND {text} NOT LIKE '____-__-__%'\n"
         "      AND {text} <> 'INFINITY' AND NOT ({kind} = 'number' AND {text} LIKE '________')",
         {"kind", bookkeeping_ask_kind(load, name)},
-        {"text", filled(load, load->dialect->phrases->flag_as_text, name)});
+        {"text", scope_flag_as_text(load->dialect, name)});
 }
 
 void legible_check(const struct load *load)

@@ -66,6 +66,12 @@ struct load_settings {
     enum witnesses witnesses;        /* if the key is loose; see reconcile.h */
 };
 
+/* Whether `joins` or `filter` narrows the table. */
+static inline bool load_has_criteria(const struct load_settings *settings)
+{
+    return settings->joins && (*settings->joins || *settings->filter);
+}
+
 struct load_column {
     const char *name, *quoted;
     const char *staged;     /* NULL if the delta has only its old value */

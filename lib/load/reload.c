@@ -64,7 +64,7 @@ static const char *pin_extent(struct load *load)
     struct strings identity = row_identity(load), copied = {0}, equal = {0};
     load->clear_joins = settings->joins;
     load->clear_filter = settings->filter;
-    if (!identity.count || !(*settings->joins || *settings->filter))
+    if (!identity.count || !load_has_criteria(settings))
         return rows_in_extent(load);
     for (size_t i = 0; i < identity.count; i++) {
         APPEND(&copied, format("x.%s AS dl_id%zu", identity.items[i], i));
@@ -109,8 +109,7 @@ void reload_check(struct load *load)
 void reload_prove(const struct load *load)
 {
     const struct load_settings *settings = load->settings;
-    if (settings->reload != RELOAD_REPLACES || load->key_count ||
-        !(*settings->joins || *settings->filter))
+    if (settings->reload != RELOAD_REPLACES || load->key_count || !load_has_criteria(settings))
         return;
     refuse_if(
         load,
@@ -141,7 +140,7 @@ static void refuse_cascades(const struct load *load)
             continue;
         struct strings referenced = {0};
         for (size_t i = 0; i < each->parent_columns.count; i++)
-            APPEND(&referenced, format("x.%s", quote_name(dialect, each->parent_columns.items[i])));
+            APPEND(&referenced, column_of_x(dialect, each->parent_columns.items[i]));
         refuse_if(load,
                   format("EXISTS (SELECT 1 FROM (SELECT %s FROM %s) p JOIN %s c ON %s)",
                          join_strings(&referenced, ", "), rows_to_clear(load),
@@ -150,6 +149,21 @@ static void refuse_cascades(const struct load *load)
                   "reloaded; " USE_MIRROR,
                   PARTS(NULL, {"child", quote_literal(dialect, quoted(each->child_label))}));
     }
+}
+
+/* Those that no foreign key in the catalog tells of. */
+static void refuse_unseen_cascades(const struct load *load)
+{
+    const char *deletes = load->dialect->questions->trigger_deletes;
+    if (deletes)
+        refuse_if(load, format("%s > 0 AND %s", load->cleared, fill_template(deletes, load->parts)),
+                  "clearing it would fire a trigger that deletes rows; give it the Mode mirror",
+                  NULL);
+    if (load->settings->has_hidden_references)
+        refuse_if(load, format("%s > 0", load->cleared),
+                  "clearing it could cascade to a table that this user cannot see; grant SELECT on "
+                  "the whole database, or give it the Mode mirror",
+                  NULL);
 }
 
 static const char *clearing_statement(const struct load *load)
@@ -174,16 +188,7 @@ static void clear(const struct load *load)
             load, format("(SELECT COUNT(*) FROM %s) <> %s", rows_to_clear(load), load->cleared),
             "its scope depends on a table that is cleared first; give it a primary key", NULL);
     refuse_cascades(load);
-    const char *deletes = load->dialect->questions->trigger_deletes;
-    if (deletes)
-        refuse_if(load, format("%s > 0 AND %s", load->cleared, fill_template(deletes, load->parts)),
-                  "clearing it would fire a trigger that deletes rows; give it the Mode mirror",
-                  NULL);
-    if (load->settings->has_hidden_references)
-        refuse_if(load, format("%s > 0", load->cleared),
-                  "clearing it could cascade to a table that this user cannot see; grant SELECT on "
-                  "the whole database, or give it the Mode mirror",
-                  NULL);
+    refuse_unseen_cascades(load);
     steps_refuse(steps);
     if (*unlinking)
         steps_statement(steps, format("UPDATE %s x%s SET %s%s", load->rows, load->clear_joins,

@@ -45,14 +45,19 @@ const char *scope_flag_is_true(const char *text)
     return format("%s IN " TRUE_WORDS, text);
 }
 
-static const char *column_of_x(const struct dialect *dialect, const char *name)
+const char *column_of_x(const struct dialect *dialect, const char *name)
 {
     return format("x.%s", quote_name(dialect, name));
 }
 
+const char *scope_flag_as_text(const struct dialect *dialect, const char *name)
+{
+    return FILL(dialect->phrases->flag_as_text, {"value", column_of_x(dialect, name)});
+}
+
 static const char *flag_reads(const struct dialect *dialect, const char *name, bool truth)
 {
-    const char *text = FILL(dialect->phrases->flag_as_text, {"value", column_of_x(dialect, name)});
+    const char *text = scope_flag_as_text(dialect, name);
     return truth ? scope_flag_is_true(text) : format("%s IN " FALSE_WORDS, text);
 }
 

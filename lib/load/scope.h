@@ -45,5 +45,9 @@ const char *scope_flag_is_true(const char *text);
 
 /* " WHERE condition", or "" for "". */
 const char *where_clause(const char *condition);
+/* The table's column of that name, as SQL. */
+const char *column_of_x(const struct dialect *dialect, const char *name);
+/* Its value as upper-case text. */
+const char *scope_flag_as_text(const struct dialect *dialect, const char *name);
 
 #endif

@@ -47,7 +47,7 @@ static struct reader *open_target(const struct sync *sync, const struct sync_rul
             export.items[i].type.traits |= TYPE_TAGGED;
     const struct load_settings *settings = &sync->settings;
     bool is_whole = !settings->scope.where && !scope_columns(&settings->scope).count &&
-                    !(settings->joins && (*settings->joins || *settings->filter));
+                    !load_has_criteria(settings);
     /* Which of two rows with one key comes first must not depend on the table's size. */
     if (table->is_large && is_whole && sync->resources->threads > 1 && !sync->duplicates)
         export.large_table = &table->name;
