@@ -13,7 +13,7 @@ nothing_left() {
 
 # The process has a file open under this folder.
 has_open() {
-    find "/proc/$1/fd" -lname "$PWD/$2/*" | grep -q .
+    find "/proc/$1/fd" -lname "$PWD/$2/*" | grep . >/dev/null
 }
 
 @test "the mark of a cut stream breaks strict CSV wherever the stream stood" {

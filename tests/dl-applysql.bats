@@ -102,7 +102,7 @@ load databases
 @test "a row whose stored values would not change is not rewritten" {
     sql "CREATE TABLE t (id int PRIMARY KEY, n decimal(5,2))" "INSERT INTO t VALUES (1, 1.5), (2, 2)"
     csv d.csv _op,id,n update,1,1.500 update,2,3
-    apply -k id --dry-run d.csv | grep -q 'dry run: would update 1'
+    apply -k id --dry-run d.csv | grep 'dry run: would update 1' >/dev/null
     sql 'SELECT id FROM t WHERE n = 2' | is 2
 }
 
@@ -141,7 +141,7 @@ load databases
     rows | is '0|zero' '41|a' '42|next'
     csv d.csv _op,id,name insert,7,low
     apply -k id d.csv
-    sql "INSERT INTO t (name) VALUES ('last')" "SELECT id FROM t WHERE name = 'last' AND id > 42" | grep -q .
+    sql "INSERT INTO t (name) VALUES ('last')" "SELECT id FROM t WHERE name = 'last' AND id > 42" | grep . >/dev/null
 }
 
 @test "--no-insert, --no-update and --keep" {
@@ -251,7 +251,8 @@ UNFINISHED=$'syntax\nincomplete input\nunrecognized token\nunterminated\nwithout
     for stage in dl-mergejoin dl-split dl-applysql; do
         for signal in TERM KILL; do
             said=$'deltaload failed\nunrecognized token: "!"\nnear \'deltaload\'\nend-of-copy marker'
-            [ "$stage $signal" != 'dl-applysql KILL' ] || said=$UNFINISHED
+            # A signal may land in mid-row, where psql takes the last words for data.
+            [ "$stage" != dl-applysql ] || said+=$'\n'$UNFINISHED
             refused "$said" interrupted $stage $signal
             [ ! -e too-early ]
         done

@@ -30,7 +30,7 @@ prepare() {
 @test "--map renames a source column, and -k takes either name" {
     csv new.csv No,name 1,Ann
     for key in No id; do
-        dl-mergejoin -k $key --map No=id new.csv old.csv | head -2 | is id,name,_match,Dest_id,Dest_name 1,Ann,both,1,Anne
+        dl-mergejoin -k $key --map No=id new.csv old.csv | sed -n 1,2p | is id,name,_match,Dest_id,Dest_name 1,Ann,both,1,Anne
     done
 }
 

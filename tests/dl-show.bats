@@ -68,7 +68,7 @@ lookalike_delta() {
     { echo _op,id,text && seq -f "insert,%g,$(seq -s- 30)" 1000 && echo insert,235170235170,x && echo "delete,$(seq -s. 40),x"; } >delta.csv
     dl-show -k id --width 40 delta.csv >shown
     grep -q 235170235170 shown
-    tr -d ' \n' <shown | grep -qF "$(seq -s. 40)"
+    tr -d ' \n' <shown | grep -F "$(seq -s. 40)" >/dev/null
 }
 
 @test "values that look alike are spelled apart" {
@@ -79,7 +79,7 @@ lookalike_delta() {
 @test "an unseen change shows at the end of a value that is longer than the line" {
     csv old.csv id,v "1,$(seq -s\\ 90)ab"
     csv new.csv id,v "1,$(seq -s\\ 90)a"$'\xe2\x80\x8b'b
-    dl-diff -k id --old new.csv old.csv | dl-show -k id --width 50 | grep -qF '90a\u200bb"'
+    dl-diff -k id --old new.csv old.csv | dl-show -k id --width 50 | grep -F '90a\u200bb"' >/dev/null
 }
 
 @test "--select shows the key and some columns, and says that others changed" {
@@ -93,7 +93,7 @@ lookalike_delta() {
     dl-show --op delete,insert -n 1 delta.csv | is '_op     id  name  city' 'insert  2   Bo    Rome'
     dl-mergejoin -k id new.csv old.csv | dl-show -k id --op unchanged,target | is '_match  id  name  city' \
         'target  3   Cy    Lima' 'both    4   Di    NULL'
-    dl-show --op delete --summary delta.csv | grep -q '^update  *0'
+    dl-show --op delete --summary delta.csv | grep '^update  *0' >/dev/null
     fails 0 'no row has the operation "delet"' dl-show --op insert,delet delta.csv
     fails 1 'has no operations' dl-show --op insert new.csv
     browse --op delete <<<'line(1) + " " + element("scope").textContent' |
@@ -140,7 +140,7 @@ lookalike_delta() {
     [ "$(LC_ALL=C.UTF-8 wc -L <shown)" -le 50 ]
     grep -q 'more columns' shown
     run ! grep $'\e' shown
-    terminal 80 'dl-show delta.csv' | grep -q $'\e\\[32minsert'
+    terminal 80 'dl-show delta.csv' | grep $'\e\\[32minsert' >/dev/null
 }
 
 @test "the first rows come at once, from a stream that never ends" {
@@ -249,11 +249,11 @@ END
 }
 
 @test "a program that waits on the terminal says so" {
-    TYPED=$'id\n1\n\x04' terminal 80 'dl-sort -k id' | grep -q 'waiting for CSV from the terminal'
+    TYPED=$'id\n1\n\x04' terminal 80 'dl-sort -k id' | grep 'waiting for CSV from the terminal' >/dev/null
 }
 
 @test "on a terminal there are counts and progress, and a failure shows only its message" {
     terminal 80 'dl-diff -k id new.csv old.csv >/dev/null' | is 'dl-diff: 1 insert, 1 update, 1 delete, 1 unchanged'
-    terminal 80 '(echo id; sleep 1.2; echo 1) | dl-sort -k id' | grep -q 'MB/s'
+    terminal 80 '(echo id; sleep 1.2; echo 1) | dl-sort -k id' | grep 'MB/s' >/dev/null
     terminal 80 'dl-sort -k id missing.csv' | is 'dl-sort: could not open "missing.csv": No such file or directory'
 }

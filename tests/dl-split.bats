@@ -16,7 +16,7 @@ prepare() {
         update,1,Ann,Name,1,e,y,Anne insert,2,Bo,,,,, delete,3,Cy,,3,e,y,Cy
     dl-split --compare seen --stats s.json joined.csv
     counts s.json | is '1 2 1 0'
-    dl-split --old joined.csv | grep -qF ',Name|Seen,'
+    dl-split --old joined.csv | grep -F ',Name|Seen,' >/dev/null
 }
 
 @test "each kind of row can go to a file, a FIFO or standard output" {

@@ -69,6 +69,6 @@ options_in() {
         [ "$(wc -l <help)" -le 70 ]
         [ "$(wc -L <help)" -le 100 ]
         tail -5 help | grep -q '^Examples:'
-        "$program" --version | grep -q '(deltaload) [0-9]'
+        "$program" --version | grep '(deltaload) [0-9]' >/dev/null
     done
 }
