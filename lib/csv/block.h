@@ -19,6 +19,7 @@ struct block {
 
     struct span taken;
     struct buf raw, raw_lines;
+    struct buf sifted, sifted_lines; /* what block_drop_rows left */
     bool is_last, is_oversize, is_cut;
     bool is_unfinished; /* its last line had no line end */
     struct slice *slices;
@@ -54,6 +55,9 @@ static inline uint64_t block_line(const struct block *block, size_t row)
 /* Locates some columns in every row: all of the first column's, then the second's. The result lasts
  * until the next call. */
 const struct slice *block_columns(struct block *block, const size_t *columns, size_t count);
+
+/* Takes out the flagged rows. The others keep their lines, but not their places in memory. */
+void block_drop_rows(struct block *block, const bool *is_dropped);
 
 /* Waits until every earlier block is done with. From then until the work on this block returns, no
  * other thread is past this point, so shared state is safe to touch, in input order. */

@@ -64,14 +64,47 @@ static void add_translated(struct buf *out, const struct scan *scan, const struc
     add_with_commas(out, span_between(done, end), syntax);
 }
 
-static struct record add_irregular(struct buf *out, struct span text, const struct syntax *syntax)
+/* The record is at the end of `rewritten`, from `start`. Its `line` is for now where it starts. */
+static void set_misshapen_aside(struct canonical *canonical, size_t start, size_t fields,
+                                size_t columns)
 {
+    struct buf *out = &canonical->rewritten;
+    struct span record = span_from(buf_span(out), start);
+    struct slice kept = {(uint32_t)canonical->misshapen_text.size, (uint32_t)record.size};
+    size_t line_ends = span_count(record, '\n');
+    APPEND(&canonical->misshapen, (struct misshapen){start, fields, kept});
+    buf_add_span(&canonical->misshapen_text, record);
+    out->size = start;
+    buf_add_text(out, "\"?");
+    buf_add_repeated(out, '\n', line_ends);
+    buf_add_byte(out, '"');
+    buf_add_repeated(out, ',', columns - 1);
+}
+
+static void number_misshapen(struct canonical *canonical)
+{
+    size_t counted = 0, line = 0;
+    for (size_t i = 0; i < canonical->misshapen.count; i++) {
+        size_t start = canonical->misshapen.items[i].line;
+        line +=
+            span_count((struct span){canonical->rewritten.data + counted, start - counted}, '\n');
+        canonical->misshapen.items[i].line = line;
+        counted = start;
+    }
+}
+
+static struct record add_irregular(struct canonical *canonical, struct span text,
+                                   const struct syntax *syntax)
+{
+    struct buf *out = &canonical->rewritten;
     size_t start = out->size;
     struct record record = irregular_read(text, syntax, out);
     if (!record.fault && record.fields != syntax->columns) {
         record.fault_line = 0;
         if (record.is_blank && (syntax->columns > 1 || syntax->skip_empty_rows))
             out->size = start;
+        else if (canonical->lists_misshapen && !(canonical->may_be_cut && record.size == text.size))
+            set_misshapen_aside(canonical, start, record.fields, syntax->columns);
         else
             record.fault = RECORD_FIELD_COUNT;
     }
@@ -82,10 +115,12 @@ static struct record add_irregular(struct buf *out, struct span text, const stru
     return record;
 }
 
-/* `scan` holds the scanner's first attempt at `text`. */
-static struct record rewrite(struct buf *out, struct scan *scan, struct span text,
+/* The scan holds the scanner's first attempt at `text`. */
+static struct record rewrite(struct canonical *canonical, struct span text,
                              const struct syntax *syntax)
 {
+    struct buf *out = &canonical->rewritten;
+    struct scan *scan = &canonical->scan;
     for (size_t window = text.size;;) {
         if (syntax_is_canonical(syntax))
             buf_add(out, text.data, scan->vouched_bytes);
@@ -95,7 +130,7 @@ static struct record rewrite(struct buf *out, struct scan *scan, struct span tex
         if (scan->vouched_bytes) {
             window = 2 * MAX(scan->vouched_bytes, FIRST_WINDOW);
         } else if (text.size) {
-            struct record record = add_irregular(out, text, syntax);
+            struct record record = add_irregular(canonical, text, syntax);
             if (record.fault)
                 return record;
             text = span_from(text, record.size);
@@ -158,10 +193,12 @@ struct record canonical_read(struct canonical *canonical, struct span text,
     struct scan *scan = &canonical->scan;
     struct syntax result = syntax_canonical(syntax->columns, syntax->skip_empty_rows);
     struct record record = {0};
+    canonical->misshapen.count = canonical->misshapen_text.size = 0;
     scanner->rows(scan, text, syntax);
     if (scan->vouched_bytes < text.size || !syntax_is_canonical(syntax)) {
         canonical->rewritten.size = 0;
-        record = rewrite(&canonical->rewritten, scan, text, syntax);
+        record = rewrite(canonical, text, syntax);
+        number_misshapen(canonical);
         scanner->rows(scan, buf_span(&canonical->rewritten), &result);
     }
     if (respelling_is_needed(respelling)) {
@@ -180,4 +217,6 @@ void canonical_free(struct canonical *canonical)
     scan_free(&canonical->scan);
     buf_free(&canonical->rewritten);
     buf_free(&canonical->respelled);
+    buf_free(&canonical->misshapen_text);
+    free(canonical->misshapen.items);
 }

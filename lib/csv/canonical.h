@@ -20,10 +20,25 @@ static inline bool respelling_is_needed(const struct respelling *respelling)
     return respelling->null_marker || respelling->empty_is_null || respelling->unnamed_columns;
 }
 
+/* A record with the wrong number of fields. */
+struct misshapen {
+    size_t line, fields;
+    struct slice text; /* in `misshapen_text` */
+};
+
 /* All zeroes is a new one. */
 struct canonical {
     struct scan scan; /* the result */
     struct buf rewritten, respelled;
+
+    /* If this is set, such a record is no fault. It is listed, and a row stands in for it. */
+    bool lists_misshapen;
+    bool may_be_cut; /* so the last record is not listed, but a fault */
+    struct {
+        struct misshapen *items;
+        size_t count, capacity;
+    } misshapen;
+    struct buf misshapen_text;
 };
 
 /* The fault, if there is one, has its line counted from the start of `text`; the rows before it are

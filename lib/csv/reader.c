@@ -6,6 +6,7 @@
 #include "csv/field.h"
 #include "csv/header.h"
 #include "csv/partial.h"
+#include "csv/rejects.h"
 #include "csv/take.h"
 #include "io/cut.h"
 #include "io/decode.h"
@@ -202,6 +203,8 @@ static const char *refuse_partial_values(const struct reader *reader, struct blo
 
 static const char *parse(struct reader *reader, struct block *block)
 {
+    block->content.lists_misshapen = reader->rejects;
+    block->content.may_be_cut = block->is_unfinished;
     struct record record =
         block->is_oversize
             ? explain_oversize(block)
@@ -215,7 +218,11 @@ static const char *parse(struct reader *reader, struct block *block)
     size_t rows = reader->rows += block_rows(block);
     turnstile_leave(&reader->numbered);
     const char *refusal = refuse_partial_values(reader, block);
-    return refusal ? refusal : failure_of(block, record, rows);
+    const char *failure = refusal ? refusal : failure_of(block, record, rows);
+    block->is_unfinished &= !failure; /* else the rows stop short of that line */
+    if (reader->rejects && !block->is_oversize)
+        rejects_see_block(reader->rejects, block);
+    return failure;
 }
 
 bool reader_next(struct reader *reader, struct block *block)

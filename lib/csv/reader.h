@@ -22,6 +22,7 @@ struct reader {
     bool is_eager;            /* hands over what has arrived without waiting for a full block */
     bool keeps_failure;       /* reader_next ends at a fault, and leaves it in `failure` */
     size_t max_record_bytes;
+    struct rejects *rejects; /* set by rejects_new */
 
     /* Sets block->taken to the next whole records; false at the end. */
     bool (*take)(struct reader *reader, struct block *block);

@@ -22,7 +22,7 @@ struct neighbours {
     uint64_t last_line;
 };
 
-static noreturn void fail_repeated(const struct neighbours *neighbours, struct span payload)
+static void refuse_repeated(const struct neighbours *neighbours, struct span payload)
 {
     const struct key *key = &neighbours->source->key;
     struct fields fields = fields_new(key->count);
@@ -30,15 +30,19 @@ static noreturn void fail_repeated(const struct neighbours *neighbours, struct s
     fields_split(&fields, span_from(payload, sizeof(uint64_t)));
     for (size_t part = 0; part < key->count; part++)
         parts[part] = fields_get(&fields, part);
-    key_fail_repeated(neighbours->source->reader->name, key_describe_fields(key, parts),
-                      neighbours->last_line, load_u64(payload.data));
+    key_refuse_repeated(key, neighbours->source->reader->name, key_describe_fields(key, parts),
+                        neighbours->last_line, load_u64(payload.data));
+    free(parts);
+    fields_free(&fields);
 }
 
 static void compare_with_last(void *context, const char *item)
 {
     struct neighbours *neighbours = context;
-    if (equal_padded(buf_span(&neighbours->last_key), item_key(item)))
-        fail_repeated(neighbours, item_payload(item));
+    if (equal_padded(buf_span(&neighbours->last_key), item_key(item))) {
+        refuse_repeated(neighbours, item_payload(item));
+        return;
+    }
     neighbours->last_key.size = 0;
     buf_add_padded(&neighbours->last_key, item_key(item));
     neighbours->last_line = load_u64(item_payload(item).data);

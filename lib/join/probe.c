@@ -148,9 +148,9 @@ static void settle_matches(const struct probe *probe, const uint32_t *matches,
             continue;
         struct held_state target = held_state(&held, matches[row]);
         if (target.is_settled && source->duplicates == DUPLICATES_ERROR)
-            key_fail_repeated(source->reader->name,
-                              key_describe(&source->key, block_row(block, row)), target.mark,
-                              block_line(block, row));
+            key_refuse_repeated(&source->key, source->reader->name,
+                                key_describe(&source->key, block_row(block, row)), target.mark,
+                                block_line(block, row));
         if (target.is_settled)
             continue;
         held_set_state(held_row(&held, matches[row]),

@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+#include "base/text.h"
+#include "csv/rejects.h"
+
 struct strings rules_key_names(const struct rules *rules)
 {
     struct strings names = {0};
@@ -87,28 +90,53 @@ static const char *name_of(const struct key *key, size_t part)
     return key->table->names.items[key->columns[part]];
 }
 
-static noreturn void fail_null(const struct key *key, const struct block *block, size_t row)
-{
-    block_fail(block, row,
-               "the key is NULL (%s), so the row cannot be matched\ngive it a key, or remove it",
-               key_describe(key, block_row(block, row)));
-}
-
-static void encode_ruled(struct buf *out, const struct key *key, const struct block *block,
-                         const struct slice *fields, size_t row)
+/* Returns false, with the part at fault, which is past the last if all are NULL. */
+static bool encode_ruled(struct buf *out, const struct key *key, const struct block *block,
+                         const struct slice *fields, size_t row, size_t *part)
 {
     size_t bytes = 0;
-    for (size_t part = 0; part < key->count; part++) {
-        struct span field = block_slice(block, fields[part * block_rows(block) + row]);
+    for (*part = 0; *part < key->count; ++*part) {
+        struct span field = block_slice(block, fields[*part * block_rows(block) + row]);
         bytes += field.size;
-        if (!rule_encode(out, field, key->rules[part]))
-            block_fail(block, row, "%s", rule_explain(field, key->rules[part], name_of(key, part)));
+        if (!rule_encode(out, field, key->rules[*part]))
+            return false;
     }
-    if (!bytes && key->null_is_error)
-        fail_null(key, block, row);
+    return bytes || !key->null_is_error;
 }
 
-static ALWAYS_INLINE void encode_plain(struct keys *keys, const struct key *key,
+/* Why the row's values do not fit, or NULL. That ends the process unless there are rejects. */
+static const char *find_fault(struct buf *scratch, const struct key *key, const struct block *block,
+                              const struct slice *fields, size_t row)
+{
+    size_t part;
+    scratch->size = 0;
+    if (encode_ruled(scratch, key, block, fields, row, &part))
+        return NULL;
+    const char *reason;
+    if (part < key->count) {
+        reason = rule_explain(block_slice(block, fields[part * block_rows(block) + row]),
+                              key->rules[part], name_of(key, part));
+    } else {
+        const char *described = key_describe(key, block_row(block, row));
+        reason = format(
+            "the key is NULL (%s), so the row cannot be matched\ngive it a key, or remove it",
+            described);
+        free((char *)described);
+    }
+    if (!key->rejects)
+        block_fail(block, row, "%s", reason);
+    return reason;
+}
+
+static void drop_bad_keys(struct keys *keys, const struct key *key, struct block *block)
+{
+    const char **reasons = NEW_ARRAY(const char *, block_rows(block));
+    for (size_t row = 0; row < block_rows(block); row++)
+        reasons[row] = find_fault(&keys->bytes, key, block, keys->fields, row);
+    rejects_drop(key->rejects, block, reasons);
+}
+
+static ALWAYS_INLINE bool encode_plain(struct keys *keys, const struct key *key,
                                        const struct block *block, size_t parts)
 {
     struct span text = block_text(block);
@@ -126,29 +154,36 @@ static ALWAYS_INLINE void encode_plain(struct keys *keys, const struct key *key,
                                !field.size);
         }
         if (__builtin_expect(!bytes, 0) && key->null_is_error)
-            fail_null(key, block, row);
+            return false;
         starts[row + 1] = (uint32_t)(to - base);
     }
     buf_end_at(&keys->bytes, to);
+    return true;
 }
 
-void keys_encode(struct keys *keys, const struct key *key, struct block *block)
+static bool encode_all(struct keys *keys, const struct key *key, struct block *block)
 {
     RESERVE(keys->starts, keys->capacity, block_rows(block) + 1);
     keys->fields = block_columns(block, key->columns, key->count);
     keys->starts[0] = keys->bytes.size = 0;
-    if (key->is_plain && key->count == 1) {
-        encode_plain(keys, key, block, 1);
-    } else if (key->is_plain && key->count == 2) {
-        encode_plain(keys, key, block, 2);
-    } else if (key->is_plain) {
-        encode_plain(keys, key, block, key->count);
-    } else {
-        for (size_t row = 0; row < block_rows(block); row++) {
-            encode_ruled(&keys->bytes, key, block, keys->fields, row);
-            keys->starts[row + 1] = (uint32_t)keys->bytes.size;
-        }
+    if (key->is_plain && key->count == 1)
+        return encode_plain(keys, key, block, 1);
+    if (key->is_plain && key->count == 2)
+        return encode_plain(keys, key, block, 2);
+    if (key->is_plain)
+        return encode_plain(keys, key, block, key->count);
+    for (size_t row = 0, part; row < block_rows(block); row++) {
+        if (!encode_ruled(&keys->bytes, key, block, keys->fields, row, &part))
+            return false;
+        keys->starts[row + 1] = (uint32_t)keys->bytes.size;
     }
+    return true;
+}
+
+void keys_encode(struct keys *keys, const struct key *key, struct block *block)
+{
+    while (!encode_all(keys, key, block))
+        drop_bad_keys(keys, key, block);
 }
 
 void keys_free(struct keys *keys)
@@ -162,17 +197,23 @@ void key_check_block(const struct key *key, struct block *block, struct buf *scr
 {
     const struct slice *fields = block_columns(block, key->columns, key->count);
     for (size_t row = 0; key->count && row < block_rows(block); row++) {
-        scratch->size = 0;
-        encode_ruled(scratch, key, block, fields, row);
+        const char *reason = find_fault(scratch, key, block, fields, row);
+        if (reason)
+            rejects_add(key->rejects, block_line(block, row), REJECT_BAD_VALUE, reason);
     }
 }
 
 const char *key_describe_fields(const struct key *key, const struct span *fields)
 {
     struct buf text = {0}, scratch = {0};
-    for (size_t part = 0; part < key->count; part++)
-        buf_printf(&text, "%s%s = %s", part ? ", " : "", quoted(name_of(key, part)),
-                   fields[part].size ? quoted_span(field_value(fields[part], &scratch)) : "NULL");
+    for (size_t part = 0; part < key->count; part++) {
+        buf_add_text(&text, part ? ", " : "");
+        text_add_quoted(&text, span_of(name_of(key, part)));
+        buf_add_text(&text, fields[part].size ? " = " : " = NULL");
+        if (fields[part].size)
+            text_add_quoted(&text, field_value(fields[part], &scratch));
+    }
+    buf_free(&scratch);
     return buf_string(&text);
 }
 
@@ -183,15 +224,30 @@ const char *key_describe(const struct key *key, struct span row)
     fields_split(&all, row);
     for (size_t part = 0; part < key->count; part++)
         fields[part] = fields_get(&all, key->columns[part]);
-    return key_describe_fields(key, fields);
+    const char *described = key_describe_fields(key, fields);
+    free(fields);
+    fields_free(&all);
+    return described;
+}
+
+static const char *explain_repeated(const char *described, uint64_t first_line)
+{
+    return format("duplicate key %s, which is also on line %" PRIu64
+                  "\nadd a column to --key, or choose with --duplicates first, last or all",
+                  described, first_line);
 }
 
 void key_fail_repeated(const char *file, const char *described, uint64_t first_line,
                        uint64_t second_line)
 {
-    fail_at(file, second_line,
-            "duplicate key %s, which is also on line %" PRIu64
-            "\n"
-            "add a column to --key, or choose with --duplicates first, last or all",
-            described, first_line);
+    fail_at(file, second_line, "%s", explain_repeated(described, first_line));
+}
+
+void key_refuse_repeated(const struct key *key, const char *file, const char *described,
+                         uint64_t first_line, uint64_t second_line)
+{
+    if (!key->rejects)
+        key_fail_repeated(file, described, first_line, second_line);
+    rejects_add(key->rejects, second_line, REJECT_REFUSED, explain_repeated(described, first_line));
+    free((char *)described);
 }

@@ -33,8 +33,9 @@ struct key {
     size_t *columns;
     struct rule *rules;
     const struct columns *table;
-    bool is_plain;      /* no rules at all */
-    bool null_is_error; /* when every part is NULL */
+    bool is_plain;           /* no rules at all */
+    bool null_is_error;      /* when every part is NULL */
+    struct rejects *rejects; /* if set, takes the rows that would end the process */
 };
 
 struct key key_bind(const struct rules *rules, const struct columns *table, bool null_is_error);
@@ -49,7 +50,7 @@ struct keys {
     const struct slice *fields; /* see block_columns */
 };
 
-/* A value that does not fit its rule ends the process. */
+/* A value that does not fit its rule ends the process, or its row leaves the block as a reject. */
 void keys_encode(struct keys *keys, const struct key *key, struct block *block);
 void keys_free(struct keys *keys);
 
@@ -59,7 +60,7 @@ static inline struct span keys_get(const struct keys *keys, size_t row)
                          keys->starts[row + 1] - keys->starts[row]};
 }
 
-/* Fails unless every value in the block fits its rule. */
+/* Fails unless every value in the block fits its rule. A row that is rejected instead stays. */
 void key_check_block(const struct key *key, struct block *block, struct buf *scratch);
 
 /* For messages, as in: id = "7". */
@@ -67,5 +68,8 @@ const char *key_describe(const struct key *key, struct span row);
 const char *key_describe_fields(const struct key *key, const struct span *fields);
 noreturn void key_fail_repeated(const char *file, const char *described, uint64_t first_line,
                                 uint64_t second_line);
+/* The same, or else the second row is rejected. Frees `described`. */
+void key_refuse_repeated(const struct key *key, const char *file, const char *described,
+                         uint64_t first_line, uint64_t second_line);
 
 #endif

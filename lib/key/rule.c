@@ -182,13 +182,23 @@ const char *rule_explain(struct span field, struct rule rule, const char *column
     } else if (rule.flags & RULE_TIME) {
         wanted = "an ISO 8601 date or time";
         advice = "if it is spelled another way, say how, as in --date-format %d/%m/%Y";
-        if (rule.date_format)
-            wanted = format("%s, nor a %s one", wanted, quoted(rule.date_format));
     }
     if (!text.size)
         advice = "if it stands for NULL, give --empty-is-null";
     else if (span_trim(text).size < text.size && !(rule.flags & RULE_TRIM))
         advice = "to ignore the spaces around it, add the rule :trim";
-    return format("column %s has %s, which is not %s\n%s", quoted(column), quoted_span(text),
-                  wanted, advice);
+    struct buf out = {0};
+    buf_add_text(&out, "column ");
+    text_add_quoted(&out, span_of(column));
+    buf_add_text(&out, " has ");
+    text_add_quoted(&out, text);
+    buf_printf(&out, ", which is not %s", wanted);
+    if (rule.flags & RULE_TIME && rule.date_format) {
+        buf_add_text(&out, ", nor a ");
+        text_add_quoted(&out, span_of(rule.date_format));
+        buf_add_text(&out, " one");
+    }
+    buf_printf(&out, "\n%s", advice);
+    buf_free(&scratch);
+    return buf_string(&out);
 }

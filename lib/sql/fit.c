@@ -314,8 +314,15 @@ const char *fit_explain(enum fit fit, struct span field, const struct type *type
     if (fit == FIT_WRONG_KIND)
         return rule_explain(
             field, (struct rule){type_rule(type) | RULE_TRIM, settings->date_format}, column);
-    struct buf scratch = {0};
-    return format("column %s is %s, and has %s, which %s", quoted(column),
-                  type->name ? quoted(type->name) : "numeric",
-                  quoted_span(field_value(field, &scratch)), reasons[fit]);
+    struct buf out = {0}, scratch = {0};
+    buf_add_text(&out, "column ");
+    text_add_quoted(&out, span_of(column));
+    buf_add_text(&out, type->name ? " is " : " is numeric");
+    if (type->name)
+        text_add_quoted(&out, span_of(type->name));
+    buf_add_text(&out, ", and has ");
+    text_add_quoted(&out, field_value(field, &scratch));
+    buf_printf(&out, ", which %s", reasons[fit]);
+    buf_free(&scratch);
+    return buf_string(&out);
 }
