@@ -56,19 +56,6 @@ static const char *failure_script(char **argv)
     return engine ? engine->client->failure : failure_in_any_dialect;
 }
 
-static void stage_all(struct load *load, struct reader *delta)
-{
-    struct block block = {0};
-    if (!load->settings->op) {
-        delta->needs_final_newline = true;
-        delta->max_record_bytes = MAX_PAIR_BYTES;
-    }
-    while (reader_next(delta, &block))
-        load_stage(load, &block);
-    block_free(&block);
-    load_end_staging(load);
-}
-
 static void count(const struct load *load)
 {
     uint64_t left_out = 0;
@@ -93,6 +80,7 @@ int main(int argc, char **argv)
         {change_options, &load_options},
         {brake_options, &load_options},
         {dry_run_options, &load_options},
+        {lock_options, &load_options},
         {scope_options, &load_options},
         {history_options, &load_options},
         {fit_options, &load_options},
@@ -117,14 +105,17 @@ int main(int argc, char **argv)
 
     struct output *out = output_open(options.output_path);
     standard->ending = NULL;
-    struct script *script = script_open(own.engine, out);
+    struct script *script = script_open(own.engine, out, load_options.lock_milliseconds);
     struct strings wanted = rules_key_names(&options.rules);
     struct reader *delta = delta_open(operands[0], &options.source, &wanted);
     struct load *load = load_begin(&script->steps, 0, settings, &delta->columns);
-    stage_all(load, delta);
+    if (!own.op) {
+        delta->needs_final_newline = true;
+        delta->max_record_bytes = MAX_PAIR_BYTES;
+    }
+    load_stage_all(load, delta);
     count(load);
-    loads_check(&script->steps, &load, 1);
-    loads_change(&script->steps, &load, 1, load_options.dry_run);
+    loads_apply(&script->steps, &load, 1, load_options.dry_run);
     /* Once the script is whole its client may commit, so nothing after that may fail. */
     stats_prepare();
     script_close(script, !load_options.dry_run);

@@ -21,6 +21,7 @@ struct own {
     char *from, *init;
     struct strings to;
     const char *targets_path, *parameter;
+    uint32_t lock_milliseconds;
 };
 
 #define OWN(...) OPTION(struct own, __VA_ARGS__)
@@ -39,16 +40,18 @@ static const struct cli_option own_options[] = {
     {0},
 };
 
-static void add_target(struct migration *migration, char *text)
+static void add_target(struct own *own, char *text)
 {
-    const struct database *database = database_parse(text);
+    struct migration *migration = &own->migration;
+    struct database *database = database_parse(text);
+    database->lock_milliseconds = own->lock_milliseconds;
     for (size_t i = 0; i < migration->targets.count; i++)
         if (strcmp(migration->targets.items[i].database->label, database->label) == 0)
             fail_usage("%s is a target twice", quoted(database->label));
     APPEND(&migration->targets, (struct target){database});
 }
 
-static void add_listed_targets(struct migration *migration, const char *path)
+static void add_listed_targets(struct own *own, const char *path)
 {
     struct input *input = input_open(path);
     struct stream *text = decode_text(&input->stream, input->name, NULL);
@@ -59,14 +62,15 @@ static void add_listed_targets(struct migration *migration, const char *path)
     for (char *line; (line = strsep(&rest, "\r\n"));) {
         struct span name = span_trim(span_of(line));
         if (name.size && *name.data != '#')
-            add_target(migration, alloc_string(name));
+            add_target(own, alloc_string(name));
     }
 }
 
 static void migrate_and_report(struct migration *migration, struct output *out)
 {
     size_t verdicts[VERDICTS] = {0}, count = migration->targets.count;
-    bool commits = !migration->dry_run && !migration->script_folder;
+    bool commits =
+        !migration->dry_run && !migration->script_folder && !migration->settings.only_compares;
     /* A report that cannot be written must stop the run before any target is changed. */
     report_heading(migration, &out->pending);
     output_flush(out);
@@ -90,14 +94,14 @@ static void run(struct own *own, char **operands, const struct options *options,
 {
     struct migration *migration = &own->migration;
     for (size_t i = 0; i < own->to.count; i++)
-        add_target(migration, (char *)own->to.items[i]);
+        add_target(own, (char *)own->to.items[i]);
     for (char **more = operands + 1; *more; more++)
-        add_target(migration, *more);
+        add_target(own, *more);
     struct stat status;
     const struct database *source =
         stat(own->from, &status) == 0 && S_ISDIR(status.st_mode) ? NULL : database_parse(own->from);
     if (own->targets_path)
-        add_listed_targets(migration, own->targets_path);
+        add_listed_targets(own, own->targets_path);
     if (!migration->targets.count)
         fail_usage("name the targets with --to or --targets");
 
@@ -118,7 +122,10 @@ int main(int argc, char **argv)
     struct cli_group groups[] = {
         {own_options, &own},
         {dry_run_options, &load},
+        {check_options, &load},
         {brake_options, &load},
+        {reject_options, &load},
+        {lock_options, &load},
         {fit_options, &load},
         {date_options, &options},
         {output_options, &options},
@@ -132,6 +139,12 @@ int main(int argc, char **argv)
     load_options_settle(&load, &options);
     own.migration.settings = load.settings;
     own.migration.dry_run = load.dry_run;
+    own.migration.reject_folder = load.reject_path;
+    own.migration.reject_limit = load.reject_limit;
+    own.lock_milliseconds = load.lock_milliseconds;
+    if (own.migration.script_folder && (load.reject_path || load.settings.only_compares))
+        fail_usage(
+            "--script cannot go with --check or --reject, which need the database's answers");
     if (own.init ? operands[0] || own.from
                  : !operands[0] || !own.from || (operands[1] && !own.to.count))
         fail_usage("give a plan with --from and --to, or else --init alone");
@@ -144,5 +157,6 @@ int main(int argc, char **argv)
         run(&own, operands, &options, out);
     }
     cli_finish_quietly();
-    return EXIT_SUCCESS;
+    return load.settings.only_compares && report_has_changes(&own.migration) ? EXIT_WOULD_CHANGE
+                                                                             : EXIT_SUCCESS;
 }

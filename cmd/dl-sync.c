@@ -9,22 +9,25 @@
 #include "db/export.h"
 #include "io/claim.h"
 #include "io/stats.h"
+#include "load/cascade.h"
 #include "script/script.h"
+#include "sync/capture.h"
 #include "sync/create.h"
+#include "sync/replay.h"
 #include "sync/sync.h"
 
 static const struct cli_command command = {
     "dl-sync",
-    "-t TABLE [OPTION]... SOURCE DATABASE",
+    "-t TABLE [OPTION]... {SOURCE | --apply FILE | --undo FILE} DATABASE",
     "Makes a table match SOURCE, a CSV file or a database, in one checked transaction.\n"
     "DATABASE is a SQLite file, or a postgresql://, mysql:// or sqlserver:// URL.",
     "  dl-sync -t customer -k id --create new.csv shop.db\n"
     "  dl-sync -t customer --apply-deletes --dry-run new.csv postgresql://etl@db/shop\n",
-    2,
+    1,
     2};
 
 struct own {
-    const char *source_table, *source_query, *script_path;
+    const char *source_table, *source_query, *script_path, *delta_path, *apply_path, *undo_path;
     bool create;
 };
 
@@ -33,6 +36,9 @@ struct own {
 static const struct cli_option own_options[] = {
     OWN("create", 0, NULL, set_flag, create, "make the table, or SQLite file, if it is missing"),
     OWN("script", 0, "FILE", set_text, script_path, "save the script in place of running it"),
+    OWN("delta", 0, "FILE", set_text, delta_path, "save the changes, to review, apply or undo"),
+    OWN("apply", 0, "FILE", set_text, apply_path, "apply exactly a saved delta"),
+    OWN("undo", 0, "FILE", set_text, undo_path, "take one back"),
     OWN("source-table", 0, "TABLE", set_text, source_table,
         "if SOURCE is a database; default: the same"),
     OWN("source-query", 0, "SQL", set_text, source_query, "likewise"),
@@ -76,15 +82,15 @@ static struct reader *open_source(struct source *source, const struct own *own,
 {
     if (source->database)
         return open_source_database(source, own, settings->table, &options->source);
-    if (options->rules.key.count)
-        return options_open_input(options, source->path);
-    return reader_open(input_open(source->path), &options->source,
-                       &settings->catalog->columns.names);
+    struct input *input = input_open(source->path);
+    struct strings key = rules_key_names(&options->rules);
+    return reader_open(input, rejects_layout(input, &options->source),
+                       key.count ? &key : &settings->catalog->columns.names);
 }
 
 /* NULL if the file is missing, and is not to be made now. */
 static struct run *open_target(const struct database *database, const struct own *own,
-                               const struct options *options, bool is_dry_run)
+                               const struct options *options, const struct load_options *load)
 {
     bool is_missing = database->path && access(database->path, F_OK) != 0;
     if (is_missing && !own->create)
@@ -92,11 +98,12 @@ static struct run *open_target(const struct database *database, const struct own
              quoted(database->path));
     if (is_missing)
         options_require_key(options);
-    if (is_missing && (own->script_path || is_dry_run))
+    if (is_missing && (own->script_path || load->dry_run || load->settings.only_compares))
         return NULL;
-    enum access access = own->script_path ? ACCESS_READ
-                         : own->create    ? ACCESS_CREATE
-                                          : ACCESS_WRITE;
+    enum access access = own->script_path               ? ACCESS_READ
+                         : load->settings.only_compares ? ACCESS_COMPARE
+                         : own->create                  ? ACCESS_CREATE
+                                                        : ACCESS_WRITE;
     return run_new(connection_open(database, access), &options->resources);
 }
 
@@ -125,7 +132,8 @@ static void count(const struct sync *sync)
         *stats_counter(op_name(op)) = sync->changed[op];
     *stats_counter(op_name(OP_UNCHANGED)) = sync_unchanged(sync);
     *stats_counter("ignored") = sync_left_out(sync);
-    *stats_counter("cascaded") = sync_cascaded(sync);
+    *stats_counter("reject") = sync_rejected(sync);
+    *stats_counter("cascaded") = cascade_total(sync->load);
 }
 
 static void add_label(struct output *counts, const struct sync *sync)
@@ -138,9 +146,12 @@ static void add_counts(struct output *counts, const struct sync *sync, const cha
 {
     buf_printf(&counts->pending,
                "%" PRIu64 " inserted, %" PRIu64 " updated, %" PRIu64 " deleted, %" PRIu64
-               " unchanged%s\n",
+               " unchanged",
                sync->changed[OP_INSERT], sync->changed[OP_UPDATE], sync->changed[OP_DELETE],
-               sync_unchanged(sync), caveat);
+               sync_unchanged(sync));
+    if (sync_rejected(sync))
+        buf_printf(&counts->pending, ", %" PRIu64 " rejected", sync_rejected(sync));
+    buf_printf(&counts->pending, "%s\n", caveat);
 }
 
 /* Whatever can fail does so before the commit. A stream gets only the start of the counts' line by
@@ -167,102 +178,189 @@ static void commit(const struct sync *sync, struct output *counts, int status)
     output_flush(counts);
 }
 
+static void check_modes(const struct own *own, const struct load_options *load,
+                        const struct options *options, bool has_source)
+{
+    bool replays = own->apply_path || own->undo_path, checks = load->settings.only_compares;
+    if (!load->settings.table.name)
+        fail_usage("name the table with --table");
+    if (has_source + !!own->apply_path + !!own->undo_path != 1)
+        fail_usage("give one of a source, --apply and --undo, and then the database");
+    if (own->script_path && (replays || checks || own->delta_path || load->reject_path))
+        fail_usage(
+            "--script cannot go with --check, --reject, --delta, --apply or --undo, which need the "
+            "database's answers");
+    if (replays && checks)
+        fail_usage("to try --apply or --undo, give --dry-run, not --check");
+    for (enum op op = OP_UNCHANGED; op <= OP_DELETE; op++)
+        if (replays && options->table_paths[op])
+            fail_usage("--%s cannot go with --apply or --undo", op_name(op));
+}
+
+static void start_capture(struct sync *sync, struct output *delta, const struct database *database)
+{
+    if (delta)
+        sync->capture =
+            capture_new(delta, sync->settings.catalog, database->engine->dialect, sync->resources);
+}
+
+/* One run of the program. */
+struct job {
+    struct options options;
+    struct load_options load;
+    struct own own;
+    struct source source;
+    struct database *database;
+    struct sync sync;
+    struct output *counts, *delta;
+    struct script *script;
+};
+
+static void open_outputs(struct job *job)
+{
+    struct split_outputs outputs = options_open_split_outputs(&job->options);
+    job->counts = outputs.delta;
+    memcpy(job->sync.tables, outputs.tables, sizeof job->sync.tables);
+    struct output *saved = options_open_table(job->own.script_path, &job->counts);
+    /* A saved delta has no bad rows, and the load's own file of them is left alone. */
+    if (!job->own.apply_path && !job->own.undo_path)
+        job->sync.reject_output = options_open_table(job->load.reject_path, &job->counts);
+    if ((job->delta = options_open_table(job->own.delta_path, &job->counts)))
+        output_make_private(job->delta);
+    if (job->counts)
+        job->counts->ending = NULL;
+    if (saved)
+        job->script = script_open(job->database->engine, saved, job->load.lock_milliseconds);
+}
+
+static void load_source(struct job *job)
+{
+    struct sync *sync = &job->sync;
+    struct source *source = &job->source;
+    bool checks = sync->settings.only_compares;
+    if (!sync->settings.catalog)
+        options_require_key(&job->options);
+    sync->source = open_source(source, &job->own, &job->options, &sync->settings);
+    if (source->connection)
+        sync->typed_source = (struct typed_source){source->connection->dialect, &source->export};
+    sync->may_load_directly = may_load_directly(job->database, source, sync->source);
+    /* Not every database can roll back a CREATE TABLE. */
+    if (!job->script && (sync->settings.catalog ? checks && !run_may_stage(sync->target)
+                                                : checks || job->load.dry_run))
+        job->script = script_to_nowhere(job->database->engine);
+    if (!sync->settings.catalog) {
+        sync->settings.catalog =
+            create_design(job->database->engine->dialect, &sync->source->columns,
+                          &job->options.split.drop, &sync->settings);
+        sync->fetch = FETCH_NOTHING;
+    }
+    start_capture(sync, job->delta, job->database);
+    struct steps *steps = job->script ? &job->script->steps : &sync->target->steps;
+    sync_stage(sync, steps, 0);
+    if (source->connection)
+        connection_close(source->connection);
+    sync_apply(sync, 1, steps, job->load.dry_run);
+}
+
+static void load_delta(struct job *job)
+{
+    static const struct layout plain;
+    struct sync *sync = &job->sync;
+    sync->source = reader_open(input_open(job->source.path), &plain, STRINGS(DELTA_OP));
+    start_capture(sync, job->delta, job->database);
+    replay(sync, job->own.undo_path, job->load.dry_run);
+}
+
+static int finish(struct job *job)
+{
+    const struct sync *sync = &job->sync;
+    bool checks = sync->settings.only_compares, is_dry_run = job->load.dry_run;
+    count(sync);
+    job->options.exit_code |= checks;
+    int status = options_exit_status(&job->options);
+    if (job->script)
+        script_close(job->script, !is_dry_run);
+    else if (is_dry_run && !checks)
+        run_rollback(sync->target);
+    else if (!checks)
+        commit(sync, job->counts, status);
+    if (job->counts && (job->script || is_dry_run || checks)) {
+        add_label(job->counts, sync);
+        add_counts(job->counts, sync,
+                   checks       ? " (check)"
+                   : is_dry_run ? " (dry run)"
+                                : " (in the script)");
+    }
+    if (!sync->load->withholds_deletes)
+        notice_deletes_left_out(sync->load->left_out[OP_DELETE]);
+    sync_notice(sync);
+    if (sync->target)
+        connection_close(sync->target->connection);
+    cli_finish_quietly();
+    return status;
+}
+
 int main(int argc, char **argv)
 {
-    struct options options = {.join_type = JOIN_FULL};
-    struct load_options load = {0};
-    struct own own = {0};
+    struct job job = {.options.join_type = JOIN_FULL};
+    struct options *options = &job.options;
+    struct load_options *load = &job.load;
+    struct own *own = &job.own;
     struct cli_group groups[] = {
-        {table_options, &load},
-        {key_options, &options},
-        {own_options, &own},
-        {dry_run_options, &load},
-        {change_options, &load},
-        {brake_options, &load},
-        {partial_options, &options},
-        {scope_options, &load},
-        {history_options, &load},
-        {fit_options, &load},
-        {compare_options, &options},
-        {rule_options, &options},
-        {duplicate_options, &options},
-        {table_output_options, &options},
-        {output_options, &options},
-        {stats_options, &options},
-        {exit_code_options, &options},
-        {resource_options, &options},
-        {expect_options, &options},
-        {layout_options, &options.source, &options.source},
+        {table_options, load},
+        {key_options, options},
+        {own_options, own},
+        {dry_run_options, load},
+        {check_options, load},
+        {change_options, load},
+        {brake_options, load},
+        {reject_options, load},
+        {lock_options, load},
+        {partial_options, options},
+        {scope_options, load},
+        {history_options, load},
+        {fit_options, load},
+        {compare_options, options},
+        {rule_options, options},
+        {duplicate_options, options},
+        {table_output_options, options},
+        {output_options, options},
+        {stats_options, options},
+        {exit_code_options, options},
+        {resource_options, options},
+        {expect_options, options},
+        {layout_options, &options->source, &options->source},
         {0},
     };
     char **operands = cli_parse(&command, groups, argc, argv);
     split_start_counting();
-    options_settle(&options);
-    load_options_settle(&load, &options);
-    if (!load.settings.table.name)
-        fail_usage("name the table with --table");
-    const struct database *database = database_parse(operands[1]);
-    struct source source = {operands[0]};
-    if (own.source_table || own.source_query || database_is_one(operands[0]))
-        source.database = database_parse(operands[0]);
-    else if (strcmp(source.path, "-") != 0)
-        claim_path(source.path, CLAIM_SOURCE);
+    options_settle(options);
+    load_options_settle(load, options);
+    check_modes(own, load, options, operands[1]);
+    const char *delta_path = own->apply_path ? own->apply_path : own->undo_path;
+    job.database = database_parse(operands[!delta_path]);
+    job.database->lock_milliseconds = load->lock_milliseconds;
+    job.source.path = delta_path ? delta_path : operands[0];
+    if (!delta_path && (own->source_table || own->source_query || database_is_one(operands[0])))
+        job.source.database = database_parse(operands[0]);
+    else if (strcmp(job.source.path, "-") != 0)
+        claim_path(job.source.path, CLAIM_SOURCE);
+    own->create &= !delta_path;
     progress_enable();
 
-    struct sync sync = {.settings = load.settings,
-                        .split = options.split,
-                        .join_type = options.join_type,
-                        .duplicates = options.duplicates,
-                        .resources = &options.resources};
-    struct split_outputs outputs = options_open_split_outputs(&options);
-    struct output *counts = outputs.delta;
-    memcpy(sync.tables, outputs.tables, sizeof sync.tables);
-    if (counts)
-        counts->ending = NULL;
-    struct output *saved = options_open_table(own.script_path, &counts);
-    struct script *script = saved ? script_open(database->engine, saved) : NULL;
-
-    sync.target = open_target(database, &own, &options, load.dry_run);
-    if (sync.target && !script)
-        run_take_turns(sync.target, &load.settings.table, 1);
-    if (sync.target)
-        sync.settings.catalog = find_table(sync.target, load.settings.table, own.create);
-    if (!sync.settings.catalog)
-        options_require_key(&options);
-    sync.source = open_source(&source, &own, &options, &sync.settings);
-    if (source.connection)
-        sync.typed_source = (struct typed_source){source.connection->dialect, &source.export};
-    sync.may_load_directly = may_load_directly(database, &source, sync.source);
-    if (!sync.settings.catalog) {
-        sync.settings.catalog = create_design(database->engine->dialect, &sync.source->columns,
-                                              &options.split.drop, &sync.settings);
-        sync.fetch = FETCH_NOTHING;
-        /* Not every database can roll back a CREATE TABLE. */
-        if (load.dry_run && !script)
-            script = script_open(database->engine, output_open("/dev/null"));
-    }
-
-    struct steps *steps = script ? &script->steps : &sync.target->steps;
-    sync_stage(&sync, steps, 0);
-    if (source.connection)
-        connection_close(source.connection);
-    sync_apply(&sync, 1, steps, load.dry_run);
-    count(&sync);
-    int status = options_exit_status(&options);
-    if (script)
-        script_close(script, !load.dry_run);
-    else if (load.dry_run)
-        run_rollback(sync.target);
-    else
-        commit(&sync, counts, status);
-    if (counts && (script || load.dry_run)) {
-        add_label(counts, &sync);
-        add_counts(counts, &sync, load.dry_run ? " (dry run)" : " (in the script)");
-    }
-    notice_deletes_left_out(sync.load->left_out[OP_DELETE]);
-    sync_notice_cascades(&sync);
-    if (sync.target)
-        connection_close(sync.target->connection);
-    cli_finish_quietly();
-    return status;
+    struct sync *sync = &job.sync;
+    *sync = (struct sync){.settings = load->settings,
+                          .split = options->split,
+                          .join_type = options->join_type,
+                          .duplicates = options->duplicates,
+                          .resources = &options->resources,
+                          .reject_limit = load->reject_limit};
+    open_outputs(&job);
+    sync->target = open_target(job.database, own, options, load);
+    if (sync->target && !job.script && !sync->settings.only_compares)
+        run_take_turns(sync->target, &load->settings.table, 1);
+    if (sync->target)
+        sync->settings.catalog = find_table(sync->target, load->settings.table, own->create);
+    (delta_path ? load_delta : load_source)(&job);
+    return finish(&job);
 }

@@ -195,7 +195,7 @@ trigger() {
     esac
 }
 
-# hold [BEGIN]: another session has written to table t, and commits nothing until `release`.
+# hold [BEGIN [STATEMENT]]: another session has written to table t, and is open until `release`.
 hold() {
     local options=() begin=${1:-BEGIN} end=
     case $KIND in
@@ -207,12 +207,13 @@ hold() {
     client "${options[@]}" <holder.in >holder.out 3>&- &
     HOLDER=$!
     exec 8>holder.in
-    echo "$begin; UPDATE t SET name = name; SELECT 'held';$end" >&8
+    echo "$begin; ${2:-UPDATE t SET name = name}; SELECT 'held';$end" >&8
     until_true grep -qs held holder.out
 }
 
+# release [COMMIT]
 release() {
-    echo "ROLLBACK;$(! on sqlserver || printf '\nGO')" >&8
+    echo "${1:-ROLLBACK};$(! on sqlserver || printf '\nGO')" >&8
     exec 8>&-
     wait "$HOLDER"
     HOLDER=
@@ -279,6 +280,20 @@ always_refused() {
     for WAY in "${WAYS[@]}"; do
         echo "by $WAY"
         refused "$1" mirror "$2"
+    done
+}
+
+# forbid TABLE CONDITION: a trigger raises "no way" for a new or updated row that meets it. The
+# condition calls the row NEW.
+forbid() {
+    local event
+    for event in INSERT UPDATE; do
+        case $DIALECT in
+        postgres) trigger BEFORE $event "$1" "IF $2 THEN RAISE 'no way' USING ERRCODE = 'U0001'; END IF" ;;
+        mysql) trigger BEFORE $event "$1" "IF $2 THEN SIGNAL SQLSTATE 'U0001' SET MESSAGE_TEXT = 'no way'; END IF" ;;
+        sqlite) trigger BEFORE $event "$1" "SELECT RAISE(${RAISE:-ABORT}, 'no way') WHERE $2" ;;
+        sqlserver) trigger AFTER $event "$1" "IF EXISTS (SELECT 1 FROM inserted NEW WHERE $2) THROW 50000, 'no way', 1" ;;
+        esac
     done
 }
 

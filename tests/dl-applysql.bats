@@ -252,7 +252,7 @@ UNFINISHED=$'syntax\nincomplete input\nunrecognized token\nunterminated\nwithout
         for signal in TERM KILL; do
             said=$'deltaload failed\nunrecognized token: "!"\nnear \'deltaload\'\nend-of-copy marker'
             # A signal may land in mid-row, where psql takes the last words for data.
-            [ "$stage" != dl-applysql ] || said+=$'\n'$UNFINISHED
+            [ "$stage" != dl-applysql ] || said+=$'\nmissing data\n'$UNFINISHED
             refused "$said" interrupted $stage $signal
             [ ! -e too-early ]
         done

@@ -13,17 +13,29 @@ static void set_table(void *field, const char *value, const char *option)
     *(struct table_name *)field = table_name_parse(value);
 }
 
-static void set_delete_limit(void *field, const char *value, const char *option)
+static void set_row_limit(void *field, const char *value, const char *option)
 {
     char *rest;
-    struct delete_limit limit = {.most = strtod(value, &rest)};
+    struct row_limit limit = {.most = strtod(value, &rest)};
     limit.in_percent = strcmp(rest, "%") == 0;
     limit.in_rows = strspn(value, "0123456789") == strlen(value);
     if (rest == value || !(limit.most >= 0) ||
         !(limit.in_rows || (limit.in_percent && limit.most <= 100)))
         fail_usage("%s needs a number of rows or a share such as 30%%, not %s", option,
                    quoted(value));
-    *(struct delete_limit *)field = limit;
+    *(struct row_limit *)field = limit;
+}
+
+static void set_lock_timeout(void *field, const char *value, const char *option)
+{
+    enum { MOST_SECONDS = 2000000 };
+    char *rest;
+    double seconds = strtod(value, &rest);
+    if (rest == value || *rest || !(seconds >= 0 && seconds <= MOST_SECONDS))
+        fail_usage("%s needs a number of seconds, such as 30 or 0.5, not %s", option,
+                   quoted(value));
+    /* To a database, 0 may mean for ever. */
+    *(uint32_t *)field = MAX((uint32_t)(seconds * 1000), 1);
 }
 
 static void set_history(void *field, const char *value, const char *option)
@@ -103,7 +115,7 @@ const struct cli_option history_options[] = {
 };
 
 const struct cli_option brake_options[] = {
-    LOAD("max-delete", 0, "N|P%", set_delete_limit, delete_limit,
+    LOAD("max-delete", 0, "N|P%", set_row_limit, delete_limit,
          "default: 10 rows or a fifth, never all"),
     {0},
 };
@@ -117,6 +129,25 @@ const struct cli_option fit_options[] = {
 const struct cli_option dry_run_options[] = {
     OPTION(struct load_options, "dry-run", 0, NULL, set_flag, dry_run,
            "do everything, then roll back"),
+    {0},
+};
+
+const struct cli_option lock_options[] = {
+    OPTION(struct load_options, "lock-timeout", 0, "SECONDS", set_lock_timeout, lock_milliseconds,
+           "give up if a lock takes longer"),
+    {0},
+};
+
+const struct cli_option check_options[] = {
+    LOAD("check", 0, NULL, set_flag, only_compares, "only compare; exit with 3 if it would change"),
+    {0},
+};
+
+const struct cli_option reject_options[] = {
+    OPTION(struct load_options, "reject", 0, "PATH", set_text, reject_path,
+           "set bad rows aside here, and load the rest"),
+    OPTION(struct load_options, "max-reject", 0, "N|P%", set_row_limit, reject_limit,
+           "default: 10 rows or a fifth, never all"),
     {0},
 };
 
@@ -144,6 +175,8 @@ void load_options_settle(struct load_options *load, const struct options *option
     if (!scope_has_history(&settings->scope) &&
         (settings->overwrite.count || settings->scope.open_end))
         fail_usage("--overwrite and --open-end need --history");
+    if (!load->reject_path && (load->reject_limit.in_rows || load->reject_limit.in_percent))
+        fail_usage("--max-reject needs --reject");
     load_options_check_scope(load);
 }
 

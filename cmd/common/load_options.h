@@ -5,14 +5,20 @@
 #include "common/options.h"
 #include "load/load.h"
 
+enum { EXIT_WOULD_CHANGE = 3 };
+
 struct load_options {
     struct load_settings settings;
     bool dry_run;
+    uint32_t lock_milliseconds;
+    const char *reject_path;
+    struct row_limit reject_limit;
 };
 
 /* These go with a struct load_options. */
 extern const struct cli_option table_options[], scope_options[], change_options[],
-    history_options[], brake_options[], fit_options[], dry_run_options[];
+    history_options[], brake_options[], fit_options[], dry_run_options[], lock_options[],
+    check_options[], reject_options[];
 
 /* Checks them, and ties them to the options that every program has. */
 void load_options_settle(struct load_options *load, const struct options *options);

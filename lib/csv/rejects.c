@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "csv/fault.h"
 #include "csv/field.h"
-#include "csv/reader.h"
 #include "io/spill.h"
 
 enum { MOST_LISTED = 10 };
@@ -30,7 +29,7 @@ struct rejects {
     atomic_bool has_any;
     struct rejects_tally tally;
     struct bitset lines, misshapen;
-    uint64_t unfinished_line;
+    uint64_t unfinished_line, most, total;
     struct {
         struct reject *items;
         size_t count, capacity;
@@ -44,11 +43,32 @@ struct rejects {
     } blocks;
 };
 
+bool rejects_are_in(const struct columns *columns)
+{
+    return columns_has(columns, REJECT_LINE) && columns_has(columns, REJECT_REASON);
+}
+
+const struct layout *rejects_layout(struct input *input, const struct layout *given)
+{
+    static const struct layout plain;
+    struct span start = stream_peek(&input->stream, 1);
+    while (!span_has(start, '\n') && !input->stream.ended && start.size < 64 * KIB)
+        start = stream_peek(&input->stream, start.size + 1);
+    const char *end = memchr(start.data, '\n', start.size);
+    struct span header = end ? span_between(start.data, end) : start;
+    header.size -= span_ends_with(header, span_of("\r"));
+    return span_ends_with(header, span_of("," REJECT_LINE "," REJECT_REASON)) ? &plain : given;
+}
+
 struct rejects *rejects_new(struct reader *source, bool keeps_rows, const char *temp_dir)
 {
     struct rejects *it = NEW(struct rejects);
-    *it = (struct rejects){source, keeps_rows, PTHREAD_MUTEX_INITIALIZER,
-                           .reasons = spill_new(temp_dir), .rows = spill_new(temp_dir)};
+    *it = (struct rejects){source,
+                           keeps_rows,
+                           PTHREAD_MUTEX_INITIALIZER,
+                           .most = UINT64_MAX,
+                           .reasons = spill_new(temp_dir),
+                           .rows = spill_new(temp_dir)};
     return source->rejects = it;
 }
 
@@ -86,6 +106,26 @@ static void list(struct rejects *it, uint64_t line, const char *reason)
     }
 }
 
+static void brake(struct rejects *it)
+{
+    if (rejects_tally(it).rows > it->most)
+        rejects_fail_if_any(it, format("refusing to set aside more than %" PRIu64 " of %" PRIu64
+                                       " rows\ncorrect the source, or allow more with --max-reject",
+                                       it->most, it->total));
+}
+
+void rejects_limit(struct rejects *rejects, uint64_t most, uint64_t total)
+{
+    rejects->most = most;
+    rejects->total = total;
+    brake(rejects);
+}
+
+uint64_t rejects_line(const struct rejects *rejects, size_t index)
+{
+    return rejects->listed.items[index].line;
+}
+
 static void add(struct rejects *it, uint64_t line, enum reject_kind kind, const char *reason,
                 bool is_dropped)
 {
@@ -108,6 +148,7 @@ static void add(struct rejects *it, uint64_t line, enum reject_kind kind, const 
             "short; if it is whole, end its last line",
             (int)strcspn(reason, "\n"), reason);
     free((char *)reason);
+    brake(it);
 }
 
 void rejects_add(struct rejects *rejects, uint64_t line, enum reject_kind kind, const char *reason)

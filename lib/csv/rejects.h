@@ -5,7 +5,7 @@
 #ifndef DL_REJECTS_H
 #define DL_REJECTS_H
 
-#include "csv/block.h"
+#include "csv/reader.h"
 #include "io/output.h"
 
 /* The columns that a file of rejects has after the source's. */
@@ -24,6 +24,12 @@ struct rejects_tally {
     uint64_t first_bad_key; /* its line, or 0 */
 };
 
+/* Whether these are the columns of a file of rejects. */
+bool rejects_are_in(const struct columns *columns);
+/* How an input is to be read: as `given`, unless it is such a file, which is in canonical CSV
+ * whatever its source was in. */
+const struct layout *rejects_layout(struct input *input, const struct layout *given);
+
 /* Ties itself to the source, which must not have been read yet. Unless it `keeps_rows`, it only
  * counts them, and remembers the first few reasons. */
 struct rejects *rejects_new(struct reader *source, bool keeps_rows, const char *temp_dir);
@@ -39,6 +45,10 @@ void rejects_see_block(struct rejects *rejects, struct block *block);
 
 bool rejects_have(struct rejects *rejects, uint64_t line);
 struct rejects_tally rejects_tally(struct rejects *rejects);
+/* Where rows are kept: the line of each, in the order in which they were added. */
+uint64_t rejects_line(const struct rejects *rejects, size_t index);
+/* From now, more than `most` of the source's `total` rows end the process. */
+void rejects_limit(struct rejects *rejects, uint64_t most, uint64_t total);
 
 /* Ends the process, listing the first few, if there are any. `advice` follows the list. */
 void rejects_fail_if_any(struct rejects *rejects, const char *advice);

@@ -52,6 +52,7 @@ static struct table_column column_of(const struct dialect *dialect, struct listi
                                   .is_computed = number(row, "is_computed"),
                                   .is_identity = number(row, "is_identity"),
                                   .fills_in_null = number(row, "fills_in_null"),
+                                  .is_picky = number(row, "is_picky"),
                                   .is_collated = number(row, "is_collated")};
     column.type.not_null = number(row, "not_null");
     return column;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "db/driver.h"
+#include "load/steps.h"
 
 enum { MOST_LINES = 8, LONGEST_LINE = 600 };
 
@@ -24,9 +25,12 @@ struct connection *connection_open(const struct database *database, enum access 
     connection->next = open_connections;
     open_connections = connection;
     diag_on_failure(abandon_all);
-    connection_ask(connection,
-                   FILL(access == ACCESS_READ ? driver->start_reading : driver->start_writing,
-                        {"session", connection->dialect->statements->session}));
+    const char *start = access == ACCESS_READ ? driver->start_reading
+                        : access == ACCESS_COMPARE && driver->start_comparing
+                            ? driver->start_comparing
+                            : driver->start_writing;
+    const char *session = steps_session(connection->dialect, database->lock_milliseconds);
+    connection_ask(connection, FILL(start, {"session", session}));
     return connection;
 }
 
@@ -86,6 +90,48 @@ struct answer connection_ask(struct connection *connection, const char *sql)
     return answer;
 }
 
+static bool about_savepoint(struct connection *connection, const char *template, const char *name)
+{
+    struct error error = connection->error;
+    char *sql = FILL(template, {"name", name});
+    bool is_done = !*sql || connection_try(connection, sql, NULL);
+    free(sql);
+    if (error.kind)
+        connection->error = error;
+    return is_done;
+}
+
+bool connection_mark(struct connection *connection, const char *name)
+{
+    connection->error.kind = ERROR_NONE;
+    return about_savepoint(connection, connection->driver->savepoint, name);
+}
+
+bool connection_return_to(struct connection *connection, const char *name)
+{
+    return about_savepoint(connection, connection->driver->rollback_to_savepoint, name) &&
+           about_savepoint(connection, connection->driver->release_savepoint, name);
+}
+
+void connection_forget(struct connection *connection, const char *name)
+{
+    connection->error.kind = ERROR_NONE;
+    if (!about_savepoint(connection, connection->driver->release_savepoint, name))
+        connection_fail(connection, NULL);
+}
+
+bool connection_probe(struct connection *connection, const char *sql, struct answer *answer)
+{
+    if (!connection_mark(connection, "dl_probe"))
+        connection_fail(connection, NULL);
+    bool is_done = connection_try(connection, sql, answer);
+    if (is_done)
+        connection_forget(connection, "dl_probe");
+    else if (!connection_return_to(connection, "dl_probe"))
+        connection_fail(connection, NULL);
+    return is_done;
+}
+
 void connection_fail(const struct connection *connection, const char *more)
 {
     fail("%s: %s", quoted(connection->database->label),
@@ -137,6 +183,17 @@ void answer_add_column(struct answer *answer, const char *name)
 void answer_add_value(struct answer *answer, struct span value)
 {
     APPEND(&answer->values, value.data ? alloc_string(value) : NULL);
+}
+
+void answer_free(struct answer *answer)
+{
+    struct strings *lists[] = {&answer->names, &answer->values};
+    for (size_t list = 0; list < COUNT_OF(lists); list++) {
+        for (size_t i = 0; i < lists[list]->count; i++)
+            free((char *)lists[list]->items[i]);
+        free(lists[list]->items);
+    }
+    *answer = (struct answer){0};
 }
 
 size_t answer_rows(const struct answer *answer)

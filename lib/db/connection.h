@@ -5,7 +5,12 @@
 #include "db/database.h"
 #include "sql/rowset.h"
 
-enum access { ACCESS_READ, ACCESS_WRITE, ACCESS_CREATE };
+enum access {
+    ACCESS_READ,
+    ACCESS_COMPARE, /* reads, and writes only to temporary tables */
+    ACCESS_WRITE,
+    ACCESS_CREATE,
+};
 
 enum error_kind {
     ERROR_NONE,
@@ -52,6 +57,15 @@ struct answer connection_ask(struct connection *connection, const char *sql);
 /* Fails with what the database said, and then `more`, which may be NULL. */
 noreturn void connection_fail(const struct connection *connection, const char *more);
 
+/* Savepoints, which nest only under different names. The first two are false if there is no
+ * transaction left, and then keep the error that ended it. */
+bool connection_mark(struct connection *connection, const char *name);
+bool connection_return_to(struct connection *connection, const char *name);
+void connection_forget(struct connection *connection, const char *name);
+/* Like connection_try, but a refusal leaves a transaction as it was. */
+bool connection_probe(struct connection *connection, const char *sql, struct answer *answer);
+
+void answer_free(struct answer *answer);
 size_t answer_rows(const struct answer *answer);
 /* NULL for NULL, and where there is no such column. */
 const char *answer_value(const struct answer *answer, size_t row, const char *column);

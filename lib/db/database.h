@@ -12,6 +12,7 @@ struct database {
     const char *path;  /* of a file */
     const char *user, *password, *host, *port, *name; /* NULL where a URL leaves it out */
     struct renames parameters;
+    uint32_t lock_milliseconds; /* the longest wait for a lock; 0 leaves that to the database */
 };
 
 /* A URL, something that was meant for one, or a file that starts as SQLite's do. */

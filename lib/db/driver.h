@@ -12,7 +12,8 @@
  * {schemas}, after its schema's. Every row has table_schema and table_name; flags are 1 or 0, and a
  * column that is left out is 0. */
 struct catalog_queries {
-    /* In order: name, type, not_null, is_computed, is_identity, fills_in_null, is_collated;
+    /* In order: name, type, not_null, is_computed, is_identity, fills_in_null, is_picky,
+     * is_collated;
      * and of the table, in_default_schema and is_large. */
     const char *columns;
     /* By index, in order: name, is_primary, column_name. */
@@ -39,6 +40,7 @@ struct driver {
     /* What each kind of connection runs first; {session} is the dialect's. One that reads sees a
      * single moment in each query. */
     const char *start_reading, *start_writing;
+    const char *start_comparing; /* if not as for writing */
     /* Optional: gives a statement that makes it see one moment in all its queries too. */
     const char *choose_isolation;
     const char *identity; /* a query whose value tells a server's databases from all others */
@@ -47,7 +49,7 @@ struct driver {
     const char *count_changes; /* optional: follows a change, if `execute` needs it for the count */
     const char
         *limit_cache; /* optional, where the database works in our own memory; has {kibibytes} */
-    const char *savepoint, *rollback_to_savepoint, *release_savepoint;
+    const char *savepoint, *rollback_to_savepoint, *release_savepoint; /* {name} */
     /* Optional: what to select in place of {value}, so that it loses nothing; else NULL. */
     const char *(*export_expression)(const struct type *type);
 

@@ -71,7 +71,9 @@ const char *export_statement(const struct connection *connection, const struct e
         const char *template = are_all_plain ? NULL : driver->export_expression(&each->type);
         APPEND(&values,
                FILL(template ? template : "{value}",
-                    {"value", format("x.%s", quote_name(connection->dialect, each->name))}));
+                    {"value", each->expression
+                                  ? each->expression
+                                  : format("x.%s", quote_name(connection->dialect, each->name))}));
     }
     return format("SELECT %s FROM %s\n", join_strings(&values, ", "), export->from);
 }

@@ -9,6 +9,7 @@
 struct export_column {
     const char *name;
     struct type type;
+    const char *expression; /* if it is not x's column of that name */
 };
 
 /* What to read. */

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "db/culprit.h"
 #include "db/driver.h"
+#include "db/trial.h"
 
 #define MOST_CACHE_BYTES (256 * MIB)
 
@@ -42,59 +42,70 @@ static const char *find_reason(const struct run *run, const char *query)
     return visible(first_value(&answer) ? first_value(&answer) : "the load was refused");
 }
 
-static const char *take_change(const struct run *run, const struct step *step)
+static void reject_rows(const struct run *run, const struct step *step)
 {
-    struct connection *connection = run->connection;
-    const struct driver *driver = connection->driver;
-    const char *sql = step->with ? format("%sSELECT %s", step->with, step->sql) : step->sql;
-    struct answer answer = {0};
-    if (step->last_line)
-        connection_ask(connection, driver->savepoint);
-    if (!connection_try(connection,
-                        join_strings(STRINGS(step_with_tests(sql, ""), driver->count_changes), ""),
-                        &answer))
-        fail_at_line(run, step->origin,
-                     step->last_line ? culprit_of_change(connection, sql, step) : 0);
-    if (step->last_line && driver->release_savepoint)
-        connection_ask(connection, driver->release_savepoint);
-    return step->with ? first_value(&answer) : format("%" PRIu64, answer.changed);
+    struct answer rows = connection_ask(run->connection, step->sql);
+    for (size_t i = 0; i < answer_rows(&rows); i++) {
+        const char *message = answer_value(&rows, i, "message");
+        int64_t line = strtoll(answer_value(&rows, i, "dl_line"), NULL, 10);
+        const char *reason = visible(message ? message : "the row was refused");
+        if (line <= 0)
+            fail("%s", reason);
+        rejects_add(step->rejects, (uint64_t)line, REJECT_REFUSED, reason);
+    }
+    answer_free(&rows);
 }
 
-static void settle(const struct run *run, const struct strings *explanations)
+static const char *take_change(const struct run *run, const struct step *step)
+{
+    const char *sql = join_strings(STRINGS(step->sql, run->connection->driver->count_changes), "");
+    return format("%" PRIu64, connection_ask(run->connection, sql).changed);
+}
+
+static const char *settle(const struct run *run, const struct step *step)
 {
     struct connection *connection = run->connection;
     const struct driver *driver = connection->driver;
     if (!driver->settle || driver->settle(connection))
-        return;
+        return "1";
     struct error error = connection->error;
+    if (error.kind == ERROR_IN_ROW && step->is_optional)
+        return NULL;
     const char *reason = NULL;
-    for (size_t i = 0; error.kind == ERROR_IN_ROW && i < explanations->count && !reason; i++)
-        reason = find_reason(run, explanations->items[i]);
+    for (size_t i = 0; error.kind == ERROR_IN_ROW && i < step->explanations.count && !reason; i++)
+        reason = find_reason(run, step->explanations.items[i]);
     connection->error = error;
     connection_fail(connection, reason);
 }
 
-static const char *take_optional_number(const struct run *run, const char *query)
+static struct strings values(struct steps *steps, const char *query, bool is_optional)
 {
-    struct connection *connection = run->connection;
-    const struct driver *driver = connection->driver;
+    const struct run *run = (struct run *)steps;
     struct answer answer = {0};
-    connection_ask(connection, driver->savepoint);
-    bool is_known = connection_try(connection, query, &answer);
-    struct error error = connection->error;
-    if (!is_known && !connection_try(connection, driver->rollback_to_savepoint, NULL)) {
-        connection->error = error;
-        connection_fail(connection, NULL);
-    }
-    if (driver->release_savepoint)
-        connection_ask(connection, driver->release_savepoint);
-    return is_known ? first_value(&answer) : NULL;
+    if (!is_optional)
+        return connection_ask(run->connection, query).values;
+    /* Where a savepoint needs a transaction, an error outside one does no harm. */
+    bool is_bare = !steps->is_begun && steps->dialect->statements->begin_briefly;
+    bool is_known = (is_bare ? connection_try : connection_probe)(run->connection, query, &answer);
+    return is_known ? answer.values : (struct strings){0};
+}
+
+static const char *run_trial(struct steps *steps, const struct trial *trial)
+{
+    struct run *run = (struct run *)steps;
+    uint64_t counted = run->is_lost ? 0 : trial_run(run->connection, trial, &run->is_lost);
+    for (size_t i = 0; i < trial->changes.count; i++)
+        if (trial->changes.items[i].is_counted)
+            return format("%" PRIu64, counted);
+    return NULL;
 }
 
 static const char *take(struct steps *steps, const struct step *step)
 {
     const struct run *run = (struct run *)steps;
     const char *value;
+    if (run->is_lost)
+        return "0";
     switch (step->kind) {
     case STEP_STATEMENT:
     case STEP_BEGIN:
@@ -104,15 +115,18 @@ static const char *take(struct steps *steps, const struct step *step)
     case STEP_CHANGE:
         return take_change(run, step);
     case STEP_SETTLE:
-        settle(run, &step->explanations);
-        return NULL;
+        return settle(run, step);
     case STEP_CHECK:
-        if ((value = find_reason(run, step->sql)))
+        if (step->rejects)
+            reject_rows(run, step);
+        else if ((value = find_reason(run, step->sql)))
             fail("%s", value);
         return NULL;
     case STEP_NUMBER:
-        if (step->is_optional)
-            return take_optional_number(run, format("SELECT %s", step->sql));
+        if (step->is_optional) {
+            struct strings number = values(steps, format("SELECT %s", step->sql), true);
+            return number.count ? *number.items : NULL;
+        }
         value = ask(run, format("SELECT %s", step->sql));
         return value ? value : "NULL";
     case STEP_TEXT:
@@ -184,7 +198,8 @@ struct run *run_new(struct connection *connection, const struct resources *resou
         connection_ask(connection, FILL(connection->driver->limit_cache,
                                         {"kibibytes", format("%zu", cache_bytes / KIB)}));
     struct run *run = NEW(struct run);
-    *run = (struct run){{connection->dialect, take, add_rows, end_rows, .is_run = true, .gate = ""},
+    *run = (struct run){{connection->dialect, take, add_rows, end_rows, values, run_trial,
+                         connection->database->lock_milliseconds, .is_run = true, .gate = ""},
                         connection,
                         .older_lines = spill_new(resources->temp_dir)};
     return run;
@@ -196,6 +211,32 @@ void run_take_turns(struct run *run, struct table_name *tables, size_t count)
     loads_take_turns(&run->steps, tables, count);
     for (size_t i = 0; i < count && connection->driver->take_turn; i++)
         connection->driver->take_turn(connection, tables[i].name);
+}
+
+bool run_may_stage(struct run *run)
+{
+    const struct dialect *dialect = run->connection->dialect;
+    const char *name = steps_temporary(&run->steps, "dl_probe");
+    const char *create = FILL(dialect->statements->copy_rows, {"name", name}, {"columns", "one"},
+                              {"rest", "(SELECT 1 AS one) x"});
+    return values(&run->steps, format("%s;\nSELECT one FROM %s", create, name), true).count;
+}
+
+void run_mark_pass(struct run *run)
+{
+    if (!connection_mark(run->connection, "dl_pass"))
+        connection_fail(run->connection, NULL);
+}
+
+bool run_undo_pass(struct run *run)
+{
+    bool is_lost = run->is_lost;
+    run->connection->error.kind = ERROR_NONE;
+    if (!is_lost && !connection_return_to(run->connection, "dl_pass"))
+        connection_fail(run->connection, NULL);
+    run->is_lost = false;
+    run->steps.is_begun = !is_lost;
+    return !is_lost;
 }
 
 void run_commit(struct run *run)

@@ -11,6 +11,7 @@
 struct run {
     struct steps steps;
     struct connection *connection;
+    bool is_lost; /* a trigger has ended the transaction, so steps are passed over */
 
     /* The rows that are being sent, and the line of each, for an error that comes late. */
     const struct destination *destination;
@@ -21,6 +22,14 @@ struct run {
 struct run *run_new(struct connection *connection, const struct resources *resources);
 /* See loads_take_turns. */
 void run_take_turns(struct run *run, struct table_name *tables, size_t count);
+
+/* Whether temporary tables can be made. */
+bool run_may_stage(struct run *run);
+
+/* Changes that may have to be taken back, to be made again without some rows. The second is false
+ * if the whole transaction has gone with them. */
+void run_mark_pass(struct run *run);
+bool run_undo_pass(struct run *run);
 
 /* Returns only if it is committed; see diag_commit_begins. */
 void run_commit(struct run *run);

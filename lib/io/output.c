@@ -87,6 +87,12 @@ struct output *output_open(const char *path)
     return output_adopt(fd, quoted(path));
 }
 
+void output_make_private(struct output *out)
+{
+    if (out->file && fchmod(out->fd, S_IRUSR | S_IWUSR) != 0)
+        fail_system("could not make %s private", out->name);
+}
+
 bool output_is_standard(const struct output *out)
 {
     return out == standard;

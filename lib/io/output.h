@@ -30,6 +30,8 @@ struct output {
 /* NULL or "-" is standard output, which may be opened many times. Open outputs before reading, so
  * that a FIFO's reader learns of a failure. */
 struct output *output_open(const char *path);
+/* Makes a named file readable by its owner alone, before anything is written to it. */
+void output_make_private(struct output *out);
 /* Takes over a descriptor, such as a pipe to a child. */
 struct output *output_adopt(int fd, const char *name);
 /* An output inside the process. `consume` is handed whole rows, padded and in order, one call at a

@@ -11,8 +11,8 @@
 void hashes_compute(struct hashes *hashes, const struct key *key, struct block *block,
                     uint64_t seed)
 {
-    size_t rows = block_rows(block);
     keys_encode(&hashes->keys, key, block);
+    size_t rows = block_rows(block); /* some may just have been rejected */
     RESERVE(hashes->values, hashes->capacity, rows);
     const struct keys keys = hashes->keys;
     uint64_t *values = hashes->values;

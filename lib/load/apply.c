@@ -1,12 +1,16 @@
 /* The order of a transaction over one or more tables. */
 #include "load/bookkeeping.h"
+#include "load/cascade.h"
 #include "load/changes.h"
 #include "load/checks.h"
 #include "load/expressions.h"
+#include "load/locks.h"
 #include "load/proof.h"
 #include "load/reconcile.h"
 #include "load/refusal.h"
 #include "load/reload.h"
+#include "load/screens.h"
+#include "load/set_aside.h"
 
 /* A row that is about to stop referring to a deleted one must be updated before the delete. */
 static void postpone_deletes(struct load **loads, size_t count)
@@ -26,13 +30,13 @@ static void change_all(struct load **loads, size_t count)
     postpone_deletes(loads, count);
     for (size_t i = count; i-- > 1;)
         if (!loads[i]->deletes_last)
-            changes_apply(loads[i], CHANGES_DELETES);
+            changes_apply(loads[i], CHANGES_DELETES, count == 1);
     for (size_t i = 0; i < count; i++)
-        changes_apply(loads[i],
-                      CHANGES_LOADS | (i || loads[i]->deletes_last ? 0 : CHANGES_DELETES));
+        changes_apply(loads[i], CHANGES_LOADS | (i || loads[i]->deletes_last ? 0 : CHANGES_DELETES),
+                      count == 1);
     for (size_t i = count; i--;)
         if (loads[i]->deletes_last)
-            changes_apply(loads[i], CHANGES_DELETES);
+            changes_apply(loads[i], CHANGES_DELETES, count == 1);
 }
 
 static int compare_names(const void *left, const void *right)
@@ -46,7 +50,8 @@ void loads_take_turns(struct steps *steps, struct table_name *tables, size_t cou
     const struct dialect *dialect = steps->dialect;
     qsort(tables, count, sizeof *tables, compare_names);
     for (size_t i = 0; i < count; i++) {
-        const struct parts *table = table_parts(dialect, tables[i]);
+        const struct parts *table =
+            steps_wait_parts(steps->lock_milliseconds, table_parts(dialect, tables[i]));
         steps_statement(
             steps, FILL_WITH(table, dialect->statements->take_turn, {"number", format("%zu", i)}));
         steps_check(steps, fill_template(dialect->questions->turn, table));
@@ -62,28 +67,49 @@ static void lock_all(struct steps *steps, struct load **loads, size_t count)
         names[i] = loads[i]->settings->table;
     loads_take_turns(steps, names, steps->is_run ? 0 : count);
     free(names);
-    for (size_t i = 0; i < count; i++)
-        if (!loads[i]->is_direct)
-            checks_lock(loads[i]);
-    steps_refuse(steps);
+    /* Rows that have gone straight in did so under their lock. */
+    if (count && loads[0]->is_direct)
+        proofs_ask(loads, count);
+    else
+        locks_take(steps, loads, count);
+    steps->has_changes = true;
 }
 
 /* A reload's keys are checked against the table as it is once it has been cleared. */
-static void check_all(struct steps *steps, struct load **loads, size_t count)
+void loads_check(struct steps *steps, struct load **loads, size_t count)
 {
+    if (count && loads[0]->settings->only_compares)
+        proofs_ask(loads, count);
+    else
+        lock_all(steps, loads, count);
     for (size_t i = 0; i < count; i++) {
         struct load *load = loads[i];
         load->scope = scope_ask(steps, load->parts, &load->settings->scope);
         load->bookkeeping = bookkeeping_ask(load);
+        set_aside_withdraw(load);
         reconcile_resolve(load);
+        set_aside_withdraw(load);
+        set_aside_withhold_deletes(load);
         changes_resolve(load);
         reload_check(load);
         if (!load->settings->reload)
             checks_before(load);
-        reconcile_settle(load);
     }
     steps_refuse(steps);
-    proofs_ask(loads, count);
+}
+
+void loads_screen(struct load **loads, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        set_aside_withdraw(loads[i]);
+        reconcile_settle(loads[i]);
+        buf_free(&loads[i]->suspects.bits);
+    }
+    screens_run(loads, count);
+}
+
+void loads_plan(struct steps *steps, struct load **loads, size_t count)
+{
     for (size_t i = 0; i < count; i++)
         proof_keep_bystanders(loads[i]);
     reloads_clear(loads, count);
@@ -96,17 +122,32 @@ static void check_all(struct steps *steps, struct load **loads, size_t count)
     steps_refuse(steps);
 }
 
-static void prove_all(struct steps *steps, struct load **loads, size_t count)
+void load_foresee(struct load *load)
 {
+    changes_plan(load);
+    const char *updated = load_fates(load).updated;
+    if (updated)
+        load->updated = steps_number(load->steps, format("(SELECT COUNT(*) FROM %s)", updated));
+    cascade_foresee(load);
+}
+
+/* If a deferred constraint fails, the next pass looks for its rows. */
+bool loads_change(struct steps *steps, struct load **loads, size_t count)
+{
+    change_all(loads, count);
     struct step settle = {STEP_SETTLE};
-    for (size_t i = 0; i < count && steps->is_run; i++)
-        strings_add_all(&settle.explanations, proof_of_references(loads[i]));
-    steps->take(steps, &settle);
+    bool has_new_rejects = false;
     for (size_t i = 0; i < count; i++) {
-        proof_check(loads[i]);
-        reload_prove(loads[i]);
+        proof_check_references(loads[i]);
+        has_new_rejects |= set_aside_is_pending(loads[i]);
+        settle.is_optional |= sets_rows_aside(loads[i]) && !loads[i]->settles_each;
+        if (steps->is_run)
+            strings_add_all(&settle.explanations, proof_of_references(loads[i]));
     }
-    steps_refuse(steps);
+    bool is_settled = has_new_rejects || steps->take(steps, &settle) || !steps->is_run;
+    for (size_t i = 0; i < count; i++)
+        loads[i]->settles_each = !is_settled;
+    return is_settled && !has_new_rejects;
 }
 
 const char *load_changed(const struct load *load, enum op op)
@@ -144,16 +185,13 @@ static void advance_sequences(const struct load *load)
     steps_statement(load->steps, load->dialect->statements->after_advances);
 }
 
-void loads_check(struct steps *steps, struct load **loads, size_t count)
+void loads_prove(struct steps *steps, struct load **loads, size_t count, bool is_dry_run)
 {
-    lock_all(steps, loads, count);
-    check_all(steps, loads, count);
-}
-
-void loads_change(struct steps *steps, struct load **loads, size_t count, bool is_dry_run)
-{
-    change_all(loads, count);
-    prove_all(steps, loads, count);
+    for (size_t i = 0; i < count; i++) {
+        proof_check(loads[i]);
+        reload_prove(loads[i]);
+    }
+    steps_refuse(steps);
     for (size_t i = 0; i < count; i++) {
         const struct load *load = loads[i];
         if (is_dry_run)
@@ -165,4 +203,13 @@ void loads_change(struct steps *steps, struct load **loads, size_t count, bool i
             steps_statement(steps, FILL(steps->dialect->statements->drop_temporary,
                                         {"name", load->temporaries.items[j]}));
     }
+}
+
+void loads_apply(struct steps *steps, struct load **loads, size_t count, bool is_dry_run)
+{
+    loads_check(steps, loads, count);
+    loads_screen(loads, count);
+    loads_plan(steps, loads, count);
+    loads_change(steps, loads, count);
+    loads_prove(steps, loads, count, is_dry_run);
 }

@@ -79,48 +79,46 @@ struct bookkeeping *bookkeeping_ask(const struct load *load)
     return values;
 }
 
+const char *bookkeeping_value(const struct load *load, enum event event, const char *name)
+{
+    const struct scope *scope = &load->settings->scope;
+    const struct bookkeeping *own = load->bookkeeping;
+    bool opens = event == EVENT_NEW || event == EVENT_REOPEN;
+    const struct part all[] = {{scope->history.from, event == EVENT_NEW ? own->from : NULL},
+                               {scope->history.to, opens ? own->open_end : own->to},
+                               {scope->history.current, opens ? own->current : own->closed},
+                               {scope->soft_delete, opens                   ? own->live
+                                                    : event == EVENT_DELETE ? own->deleted
+                                                                            : NULL}};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i].name && strcmp(all[i].name, name) == 0)
+            return all[i].value;
+    return NULL;
+}
+
 void bookkeeping_of_new_row(const struct load *load, struct strings *columns,
                             struct strings *values)
 {
-    const struct scope *scope = &load->settings->scope;
-    const struct bookkeeping *own = load->bookkeeping;
-    const struct part all[] = {{scope->history.from, own->from},
-                               {scope->history.to, own->open_end},
-                               {scope->history.current, own->current},
-                               {scope->soft_delete, own->live}};
-    for (size_t i = 0; i < COUNT_OF(all); i++)
-        if (all[i].name) {
-            APPEND(columns, quote_name(load->dialect, all[i].name));
-            APPEND(values, all[i].value);
-        }
+    struct strings names = scope_columns(&load->settings->scope);
+    for (size_t i = 0; i < names.count; i++) {
+        APPEND(columns, quote_name(load->dialect, names.items[i]));
+        APPEND(values, bookkeeping_value(load, EVENT_NEW, names.items[i]));
+    }
 }
 
-static const char *assignment(const struct load *load, const char *name, const char *value)
+const char *bookkeeping_assignments(const struct load *load, enum event event)
 {
     const struct dialect *dialect = load->dialect;
-    if (!name)
-        return NULL;
-    return format("%s = %s",
-                  FILL(dialect->statements->assigned, {"column", quote_name(dialect, name)}),
-                  value);
-}
-
-const char *bookkeeping_to_close(const struct load *load, bool is_delete)
-{
-    const struct scope *scope = &load->settings->scope;
-    const struct bookkeeping *own = load->bookkeeping;
-    return LIST_OF(assignment(load, scope->history.to, own->to),
-                   assignment(load, scope->history.current, own->closed),
-                   assignment(load, is_delete ? scope->soft_delete : NULL, own->deleted));
-}
-
-const char *bookkeeping_to_reopen(const struct load *load)
-{
-    const struct scope *scope = &load->settings->scope;
-    const struct bookkeeping *own = load->bookkeeping;
-    return LIST_OF(assignment(load, scope->history.to, own->open_end),
-                   assignment(load, scope->history.current, own->current),
-                   assignment(load, scope->soft_delete, own->live));
+    struct strings names = scope_columns(&load->settings->scope), assignments = {0};
+    for (size_t i = 0; i < names.count; i++) {
+        const char *value = bookkeeping_value(load, event, names.items[i]);
+        const char *column = quote_name(dialect, names.items[i]);
+        if (value)
+            APPEND(
+                &assignments,
+                format("%s = %s", FILL(dialect->statements->assigned, {"column", column}), value));
+    }
+    return join_strings(&assignments, ", ");
 }
 
 static const char *later(const struct load *load, const char *left, const char *right)
@@ -140,12 +138,6 @@ const char *began_after_as_of(const struct load *load)
 {
     const char *from = load->settings->scope.history.from;
     return from ? later(load, column_of_x(load->dialect, from), load->bookkeeping->from) : "";
-}
-
-/* Unlike NOT, this holds where the condition is NULL. */
-static const char *is_not_true(const char *condition)
-{
-    return format("CASE WHEN %s THEN 1 ELSE 0 END = 0", condition);
 }
 
 const char *is_revivable(const struct load *load)
@@ -208,7 +200,7 @@ static void check_revivals(const struct load *load)
          "the key {key} is to be inserted, but is on a deleted row outside --where"},
         {any_differs(load, is_fixed, false), "the row with {key} would change a --fixed column"}};
     const char *revived = joined_on(load, ALL_OF(staged_as(STAGED_REVIVAL), is_revivable(load)));
-    steps_check(load->steps, refusal_of_rows(load, revived, faults, COUNT_OF(faults)));
+    refuse_rows(load, refusal_of_rows(load, revived, faults, COUNT_OF(faults)));
 }
 
 void bookkeeping_check(const struct load *load)

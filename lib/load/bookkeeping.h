@@ -16,12 +16,14 @@ struct bookkeeping *bookkeeping_ask(const struct load *load);
 /* The column's `kind` in column_facts, as an answer. */
 const char *bookkeeping_ask_kind(const struct load *load, const char *name);
 
+enum event { EVENT_NEW, EVENT_CLOSE, EVENT_DELETE, EVENT_REOPEN };
+
+/* What a row's column is set to then, or NULL if it is not. */
+const char *bookkeeping_value(const struct load *load, enum event event, const char *name);
 /* The columns and the values that a new row has. */
 void bookkeeping_of_new_row(const struct load *load, struct strings *columns,
                             struct strings *values);
-/* Assignments. */
-const char *bookkeeping_to_close(const struct load *load, bool is_delete);
-const char *bookkeeping_to_reopen(const struct load *load);
+const char *bookkeeping_assignments(const struct load *load, enum event event);
 
 /* Conditions on x, each "" without a history by dates. */
 const char *began_before_as_of(const struct load *load);

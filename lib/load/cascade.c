@@ -145,3 +145,46 @@ void cascade_count_after(struct load *load)
         *each = (struct cascade){each->reference, left ? format("%" PRId64, MAX(gone, 0)) : NULL};
     }
 }
+
+void cascade_foresee(struct load *load)
+{
+    cascade_count_before(load, load->staged[OP_DELETE] && !keeps_deleted_rows(load), true);
+    for (size_t i = 0; i < load->cascades.count; i++)
+        if (load->cascades.items[i].is_whole_table)
+            load->cascades.items[i].rows = NULL;
+}
+
+uint64_t cascade_total(const struct load *load)
+{
+    uint64_t rows = 0;
+    for (size_t i = 0; i < load->cascades.count; i++)
+        if (load->cascades.items[i].rows)
+            rows += strtoull(load->cascades.items[i].rows, NULL, 10);
+    return rows;
+}
+
+bool cascade_has_happened(const struct load *load)
+{
+    for (size_t i = 0; i < load->cascades.count; i++)
+        if (!load->cascades.items[i].rows)
+            return true;
+    return cascade_total(load);
+}
+
+void cascade_notice(const struct load *load)
+{
+    bool is_foreseen = load->settings->only_compares;
+    for (size_t i = 0; i < load->cascades.count; i++) {
+        struct cascade each = load->cascades.items[i];
+        const char *table = load->settings->catalog->columns.owner;
+        const char *child = quoted(each.reference->child_label);
+        if (!each.rows)
+            notice(is_foreseen ? "changes to %s might cascade to %s"
+                               : "changes to %s may have cascaded to %s, which could not be read",
+                   table, child);
+        else if (strcmp(each.rows, "0") != 0)
+            notice("changes to %s %s to %s row%s of %s", table,
+                   is_foreseen ? "would cascade" : "cascaded", each.rows,
+                   strcmp(each.rows, "1") == 0 ? "" : "s", child);
+    }
+}

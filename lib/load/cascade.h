@@ -7,6 +7,13 @@
 /* Around a table's changes, when they are run: adds to the load's `cascades`. */
 void cascade_count_before(struct load *load, bool deletes, bool updates);
 void cascade_count_after(struct load *load);
+/* Likewise, for changes that are not made. */
+void cascade_foresee(struct load *load);
+
+/* Afterwards: how many rows were reached; whether any was, or may have been; and a notice of it. */
+uint64_t cascade_total(const struct load *load);
+bool cascade_has_happened(const struct load *load);
+void cascade_notice(const struct load *load);
 
 /* A condition: the row `child` refers to the row `parent`. Both are aliases. */
 const char *cascade_link(const struct dialect *dialect, const struct reference *reference,

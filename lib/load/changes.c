@@ -5,18 +5,9 @@
 #include "load/bookkeeping.h"
 #include "load/cascade.h"
 #include "load/expressions.h"
+#include "load/order.h"
 #include "load/stage.h"
 #include "load/versions.h"
-
-struct change {
-    const char *statement, *before, *after;
-    bool is_counted; /* as the rows updated */
-};
-
-struct changes {
-    struct change *items;
-    size_t count, capacity;
-};
 
 void changes_resolve(const struct load *load)
 {
@@ -49,6 +40,8 @@ void changes_plan(struct load *load)
     load->deleted = is_recounted ? stage_count(load, STAGED_DELETE)
                                  : format("%" PRIu64, load->staged[OP_DELETE]);
     load->revivals = revives ? stage_count(load, STAGED_REVIVAL) : NULL;
+    load->updated = load->versions = NULL;
+    load->cascades.count = 0;
     versions_plan(load);
 }
 
@@ -59,7 +52,9 @@ struct load_fates load_fates(const struct load *load)
         *updated ? joined_on(load, updated) : NULL,
         load->versions ? format(staged, load->stage, staged_as(STAGED_VERSION)) : NULL,
         load->respelled ? format("%s s", load->respelled) : NULL,
-        load->respelled ? format(staged, load->stage, staged_as(STAGED_CANCELLED)) : NULL};
+        load->respelled || sets_rows_aside(load)
+            ? format(staged, load->stage, staged_as(STAGED_CANCELLED))
+            : NULL};
 }
 
 /* An assignment that keeps a history's time from being stamped, where it could be. */
@@ -119,7 +114,7 @@ static void add_deletes(struct changes *changes, const struct load *load)
 {
     const char *matches = row_matches(load, STAGED_DELETE);
     if (keeps_deleted_rows(load)) {
-        APPEND(changes, update(load, matches, bookkeeping_to_close(load, true)));
+        APPEND(changes, update(load, matches, bookkeeping_assignments(load, EVENT_DELETE)));
         return;
     }
     if (*changes_unlinking(load))
@@ -141,8 +136,8 @@ static struct change insert(const struct load *load, struct insertion rows)
         PARTS(load->parts, {"names", column_list(load, "{name_literal}", NULL)});
     struct change change = {format("%s\n  SELECT %s%s FROM %s" STEP_MORE_TESTS, head,
                                    join_strings(&values, ", "), rows.more_columns, rows.from),
-                            fill_template(statements->before_insert, names),
-                            fill_template(statements->after_insert, names)};
+                            .before = fill_template(statements->before_insert, names),
+                            .after = fill_template(statements->after_insert, names)};
     if (statements->suspend_references && refers_to_itself(load)) {
         change.before = statements->suspend_references;
         change.after = statements->resume_references;
@@ -171,27 +166,21 @@ static void add_loads(struct changes *changes, const struct load *load)
         changes->items[changes->count - 1].is_counted = true;
     }
     if (load->versions) {
-        APPEND(changes,
-               update(load, row_matches(load, STAGED_VERSION), bookkeeping_to_close(load, false)));
+        APPEND(changes, update(load, row_matches(load, STAGED_VERSION),
+                               bookkeeping_assignments(load, EVENT_CLOSE)));
         APPEND(changes, insert(load, *load->new_versions));
     }
     if (load->revivals)
         APPEND(changes,
                update_from_stage(load, ALL_OF(staged_as(STAGED_REVIVAL), is_revivable(load)),
-                                 bookkeeping_to_reopen(load)));
+                                 bookkeeping_assignments(load, EVENT_REOPEN)));
     if (may_insert(load) && !inserts_first)
         APPEND(changes, insert_new_rows(load));
 }
 
-static const char *take_change(const struct load *load, const char *with, const char *sql)
-{
-    return load->steps->take(load->steps, &(struct step){STEP_CHANGE, sql, with, load->origin,
-                                                         load->last_line, refers_to_itself(load)});
-}
-
 /* One statement, so that foreign keys are checked when all of it is done. Each part runs when its
  * rows are counted, which is in order. */
-static void take_chained(struct load *load, const struct changes *changes)
+static void chain(struct changes *changes)
 {
     struct strings parts = {0}, counts = {0};
     for (size_t i = 0; i < changes->count; i++) {
@@ -199,35 +188,63 @@ static void take_chained(struct load *load, const struct changes *changes)
         APPEND(&counts, format("SELECT %d * COUNT(*) AS n FROM dl_change%zu",
                                changes->items[i].is_counted, i));
     }
-    load->updated = take_change(
-        load, format("WITH %s\n", join_strings(&parts, ",\n")),
-        format("(SELECT SUM(n) FROM (%s) dl_counts)", join_strings(&counts, "\n  UNION ALL ")));
+    *changes->items = (struct change){
+        format("(SELECT SUM(n) FROM (%s) dl_counts)", join_strings(&counts, "\n  UNION ALL ")),
+        format("WITH %s\n", join_strings(&parts, ",\n")), .is_counted = true};
+    changes->count = 1;
 }
 
-void changes_apply(struct load *load, unsigned which)
+/* A delete that was put off may have to free a unique value. What it cascades to would go
+ * uncounted.
+ */
+static bool may_delete_early(const struct load *load)
 {
-    struct changes changes = {0};
-    bool deletes = which & CHANGES_DELETES && load->staged[OP_DELETE];
+    const struct references *actions = load->settings->actions;
+    if (!load->deletes_last || !load->staged[OP_DELETE] || keeps_deleted_rows(load) || !actions)
+        return false;
+    for (size_t i = 0; i < actions->count; i++)
+        if (actions->items[i].on_delete &&
+            reference_is_to(&actions->items[i], load->settings->catalog))
+            return false;
+    return true;
+}
+
+void changes_apply(struct load *load, unsigned which, bool is_alone)
+{
+    bool deletes = which & CHANGES_DELETES && load->staged[OP_DELETE],
+         loads = which & CHANGES_LOADS;
     if (load->is_direct)
         return;
+    struct trial trial = {.arrange = order_of_changes,
+                          .load = load,
+                          .origin = load->origin,
+                          .rejects = load->settings->rejects,
+                          .rows_are_linked = refers_to_itself(load),
+                          .has_suspects = loads && load->suspects.bits.size,
+                          .settles_each = load->settles_each,
+                          .stands_alone =
+                              is_alone && !keeps_deleted_rows(load) && !load->settings->reload};
     if (deletes)
-        add_deletes(&changes, load);
-    if (which & CHANGES_LOADS)
-        add_loads(&changes, load);
-    cascade_count_before(load, deletes && !keeps_deleted_rows(load), which & CHANGES_LOADS);
+        add_deletes(&trial.changes, load);
+    if (loads)
+        add_loads(&trial.changes, load);
+    if (loads && may_delete_early(load))
+        add_deletes(&trial.early, load);
+    trial.roles = !loads                         ? STAGED_DELETE
+                  : deletes || trial.early.count ? STAGED_WRITTEN STAGED_DELETE
+                                                 : STAGED_WRITTEN;
+    trial.may_wait = trial.rows_are_linked ||
+                     (loads && (may_update(load) || load->staged[OP_DELETE] || load->revivals));
+    cascade_count_before(load, deletes && !keeps_deleted_rows(load), loads);
     bool may_refer_to_itself = !load->settings->catalog || refers_to_itself(load);
-    if (changes.count > 1 && load->dialect->chains_changes && may_refer_to_itself &&
-        !load->versions) {
-        take_chained(load, &changes);
-        changes.count = 0;
-    }
-    for (const struct change *each = changes.items; each < changes.items + changes.count; each++) {
-        steps_statement(load->steps, each->before);
-        const char *rows = take_change(load, NULL, each->statement);
-        load->updated = each->is_counted ? rows : load->updated;
-        steps_statement(load->steps, each->after);
-    }
+    if (trial.changes.count > 1 && load->dialect->chains_changes && may_refer_to_itself &&
+        !load->versions)
+        chain(&trial.changes);
+    const char *updated = steps_change(load->steps, &trial);
+    load->updated = updated ? updated : load->updated;
     cascade_count_after(load);
+    free(trial.changes.items);
+    free(trial.early.items);
 }
 
 const char *changes_unlinking(const struct load *load)

@@ -12,7 +12,8 @@ void changes_plan(struct load *load);
 const char *changes_update_condition(const struct load *load);
 
 enum { CHANGES_DELETES = 1, CHANGES_LOADS = 2 };
-void changes_apply(struct load *load, unsigned which);
+/* `is_alone` if no other table is loaded. */
+void changes_apply(struct load *load, unsigned which, bool is_alone);
 
 /* Where foreign keys are checked row by row: the assignments that let rows which refer to each
  * other be deleted in any order. Else "". */

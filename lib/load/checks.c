@@ -6,18 +6,17 @@
 #include "load/bookkeeping.h"
 #include "load/expressions.h"
 #include "load/legible.h"
+#include "load/locks.h"
 #include "load/refusal.h"
+#include "load/set_aside.h"
 #include "load/stage.h"
 
+#define NEW_ROWS STAGED_INSERT STAGED_REVIVAL
 #define STALE "; the export may be stale, or the key may be spelled another way"
 
-enum { DELETES_ALWAYS_ALLOWED = 10, DEFAULT_DELETE_PERCENT = 20 };
-
-void checks_lock(const struct load *load)
+void checks_obstacles(const struct load *load)
 {
     const struct dialect *dialect = load->dialect;
-    const char *key_names = load->key_count ? column_list(load, "{name_literal}", is_key) : "NULL";
-    steps_statement(load->steps, SQL(load, dialect->statements->lock, {"key_names", key_names}));
     steps_check(load->steps, fill_template(dialect->questions->obstacle, load->parts));
     const struct table *catalog = load->settings->catalog;
     if (catalog && !catalog->is_view)
@@ -42,7 +41,7 @@ static const char *table_as_stage(const struct load *load)
                   column_list(load, "x.{column} AS {staged}", is_key), load->rows);
 }
 
-void checks_no_key_twice(const struct load *load)
+void checks_no_key_twice(struct load *load)
 {
     const char *rows = load->stage;
     if (load->settings->witnesses)
@@ -54,8 +53,10 @@ void checks_no_key_twice(const struct load *load)
     else if (load->dialect->stage_lacks_collation)
         rows = format("%s WHERE 0\n  UNION ALL %s", table_as_stage(load), rows);
     const char *from = format("(%s) s", rows);
-    refuse_key_groups(load, "the key {key} comes twice, perhaps spelled two ways", from,
-                      "COUNT(*) > 1");
+    do
+        refuse_rows(load, refusal_of_key_groups(
+                              load, "the key {key} comes twice, perhaps spelled two ways", from));
+    while (set_aside_withdraw(load));
 }
 
 /* "" if the condition is. */
@@ -64,56 +65,87 @@ static const char *for_ops(const char *ops, const char *condition)
     return *condition ? ALL_OF(staged_as(ops), condition) : "";
 }
 
+/* Each staged row, with its row of the table if it has one. */
+static const char *beside_their_rows(const struct load *load)
+{
+    const char *chosen = load->scope.is_chosen;
+    /* A key that lives outside --where must not come to be there twice. */
+    const char *matches =
+        ALL_OF(keys_match(load), load->scope.is_live,
+               *chosen ? format("(%s OR %s)", staged_as(NEW_ROWS), chosen) : NULL);
+    return SQL(load, "{stage} s LEFT JOIN {rows} x ON {matches}", {"matches", matches});
+}
+
+/* Faults of the row's own. */
+static void check_each_row_is_allowed(struct load *load)
+{
+    const char *chosen = load->scope.is_chosen;
+    const struct row_fault faults[] = {
+        {*chosen ? ALL_OF(staged_as(NEW_ROWS), is_matched(load), is_not_true(chosen)) : "",
+         "the key {key} is to be inserted, but already exists outside --where"},
+        {for_ops(STAGED_UPDATE STAGED_RESPELLED,
+                 *any_differs(load, is_fixed, false)
+                     ? ALL_OF(is_matched(load), any_differs(load, is_fixed, false))
+                     : ""),
+         "the row with {key} would change a --fixed column"},
+    };
+    refuse_rows(load, refusal_of_rows(load, beside_their_rows(load), faults, COUNT_OF(faults)));
+    set_aside_withdraw(load);
+}
+
+/* Signs that the table is not as the delta's maker saw it. */
 static void check_each_row(const struct load *load)
 {
-    const char *new = STAGED_INSERT STAGED_REVIVAL,
-               *old = STAGED_UPDATE STAGED_RESPELLED STAGED_DELETE;
-    const char *chosen = load->scope.is_chosen, *moved = any_differs(load, is_updated, true);
-    /* A key that lives outside --where must not come to be there twice. */
-    const char *matches = ALL_OF(keys_match(load), load->scope.is_live,
-                                 *chosen ? format("(%s OR %s)", staged_as(new), chosen) : NULL);
-    const char *stale = "the row with {key} was changed since it was exported; export it again";
+    const char *old = STAGED_UPDATE STAGED_RESPELLED STAGED_DELETE;
+    const char *changed = any_differs(load, NULL, true),
+               *moved = any_differs(load, is_updated, true);
+    bool is_exact = load->settings->is_exact;
+    const char *stale =
+        is_exact ? "the row with {key} was changed since the delta was saved"
+                 : "the row with {key} was changed since it was exported; export it again";
     const struct row_fault faults[] = {
-        {for_ops(new, is_matched(load)),
-         *chosen
-             ? "the key {key} is to be inserted, but already exists, perhaps outside --where" STALE
-             : "the key {key} is to be inserted, but already exists" STALE},
+        {for_ops(NEW_ROWS, is_matched(load)),
+         is_exact ? "the key {key} was added since the delta was saved"
+                  : "the key {key} is to be inserted, but already exists" STALE},
         {for_ops(old, format("NOT %s", is_matched(load))),
-         "the key {key} is to be updated or deleted, but matches 0 rows, not one" STALE},
-        {for_ops(STAGED_DELETE, any_differs(load, NULL, true)), stale},
+         is_exact ? "the row with {key} was deleted since the delta was saved"
+                  : "the key {key} is to be updated or deleted, but matches 0 rows, not one" STALE},
+        {for_ops(is_exact ? old : STAGED_DELETE, changed), stale},
         /* A row that someone has already given the new values loses nothing. */
-        {for_ops(STAGED_UPDATE, *moved ? ALL_OF(moved, any_differs(load, is_compared, false)) : ""),
+        {for_ops(STAGED_UPDATE,
+                 *moved && !is_exact ? ALL_OF(moved, any_differs(load, is_compared, false)) : ""),
          stale},
-        {for_ops(STAGED_UPDATE STAGED_RESPELLED, any_differs(load, is_fixed, false)),
-         "the row with {key} would change a --fixed column"},
         {for_ops(old, began_after_as_of(load)), "the current row with {key} began after --as-of"},
     };
-    const char *from = SQL(load, "{stage} s LEFT JOIN {rows} x ON {matches}", {"matches", matches});
-    steps_check(load->steps, refusal_of_rows(load, from, faults, COUNT_OF(faults)));
+    steps_check(load->steps,
+                refusal_of_rows(load, beside_their_rows(load), faults, COUNT_OF(faults)));
+}
+
+static void refuse_repeated(const struct load *load, const char *text, const char *from)
+{
+    steps_check(load->steps, refusal_of_key_groups(load, text, from));
 }
 
 static void check_one_match_each(const struct load *load)
 {
     if (may_update(load) || load->staged[OP_DELETE])
-        refuse_key_groups(
+        refuse_repeated(
             load,
             "the key {key} is to be updated or deleted, but matches {count} rows, not one" STALE,
-            joined_on(load, row_matches(load, STAGED_UPDATE STAGED_RESPELLED STAGED_DELETE)),
-            "COUNT(*) > 1");
+            joined_on(load, row_matches(load, STAGED_UPDATE STAGED_RESPELLED STAGED_DELETE)));
     if (*is_revivable(load))
-        refuse_key_groups(
-            load, "the key {key} is to be revived, but is on more than one deleted row",
-            joined_on(load, for_ops(STAGED_REVIVAL, is_revivable(load))), "COUNT(*) > 1");
+        refuse_repeated(load, "the key {key} is to be revived, but is on more than one deleted row",
+                        joined_on(load, for_ops(STAGED_REVIVAL, is_revivable(load))));
 }
 
 /* The fewest rows in scope that would allow the deletes. */
-static double rows_needed(struct delete_limit limit, double deletes)
+static double rows_needed(struct row_limit limit, double deletes)
 {
     if (limit.in_rows)
         return deletes <= limit.most ? 0 : INFINITY;
     if (limit.in_percent)
         return ceil(deletes * 100 / limit.most);
-    return deletes > DELETES_ALWAYS_ALLOWED ? deletes * 100 / DEFAULT_DELETE_PERCENT : deletes + 1;
+    return deletes > ROWS_ALWAYS_ALLOWED ? deletes * 100 / PERCENT_ALLOWED : deletes + 1;
 }
 
 /* Counts only as far as it must, so that a few deletes do not read a large table. */
@@ -147,7 +179,7 @@ static void check_all_staged(const struct load *load)
                               PARTS(NULL, {"count", refusal_number(load, "n")}), rest));
 }
 
-void checks_before(const struct load *load)
+void checks_before(struct load *load)
 {
     if (load->is_direct || !load->rows_in_stage)
         return;
@@ -155,12 +187,15 @@ void checks_before(const struct load *load)
     if (load->key_count)
         legible_check(load);
     bookkeeping_check(load);
+    set_aside_withdraw(load);
     if (!load->key_count || load->settings->reload == RELOAD_REMOVES)
         return;
     checks_no_key_twice(load);
+    check_each_row_is_allowed(load);
     check_each_row(load);
     if (!key_is_enforced(load))
         check_one_match_each(load);
-    if (load->staged[OP_DELETE])
+    locks_check(load);
+    if (load->staged[OP_DELETE] && !load->settings->only_compares)
         check_brake(load);
 }

@@ -5,10 +5,12 @@
 
 #include "load/load.h"
 
-void checks_lock(const struct load *load);
+/* What makes the table unsafe to load at all. */
+void checks_obstacles(const struct load *load);
 void checks_still_empty(const struct load *load);
-void checks_before(const struct load *load);
+/* Rows that these find fault with in themselves may be set aside. */
+void checks_before(struct load *load);
 /* Among the staged rows or, after a direct load, in the table. */
-void checks_no_key_twice(const struct load *load);
+void checks_no_key_twice(struct load *load);
 
 #endif

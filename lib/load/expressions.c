@@ -54,6 +54,27 @@ bool refers_to_itself(const struct load *load)
     return table_refers_to(load->settings->catalog, load->settings->catalog);
 }
 
+bool sets_rows_aside(const struct load *load)
+{
+    return rejects_keep_rows(load->settings->rejects);
+}
+
+enum reject_kind bad_value_kind(const struct load *load)
+{
+    return load->settings->takes_rejected ? REJECT_BAD_KEY : REJECT_BAD_VALUE;
+}
+
+const struct load_column *written_column(const struct load *load, const char *name)
+{
+    for (const struct load_column *each = load->columns; each < load->columns + load->column_count;
+         each++)
+        if (strcasecmp(each->name, name) == 0 && (each->is_key || !each->is_kept) &&
+            columns_find(&load->settings->catalog->columns, name) ==
+                columns_find(&load->settings->catalog->columns, each->name))
+            return each;
+    return NULL;
+}
+
 bool is_key(const struct load *load, const struct load_column *column)
 {
     (void)load;
@@ -64,6 +85,14 @@ bool is_fixed(const struct load *load, const struct load_column *column)
 {
     (void)load;
     return column->is_fixed;
+}
+
+bool needs_the_database(const struct load *load, const struct load_column *column)
+{
+    (void)load;
+    return column->is_picky || column->type.kind <= TYPE_OTHER ||
+           column->type.traits &
+               (TYPE_JUDGED | TYPE_JSON | TYPE_ARRAY | TYPE_BITS | TYPE_ZONED | TYPE_MONEY);
 }
 
 bool is_updated(const struct load *load, const struct load_column *column)
@@ -197,6 +226,11 @@ const char *row_matches(const struct load *load, const char *ops)
     return ALL_OF(staged_as(ops), keys_match(load), load->scope.both);
 }
 
+const char *is_not_true(const char *condition)
+{
+    return format("CASE WHEN %s THEN 1 ELSE 0 END = 0", condition);
+}
+
 const char *is_matched(const struct load *load)
 {
     struct strings present = {0};
@@ -315,7 +349,17 @@ const char *with_allowances(const struct load *load, const char *question)
 
 const char *load_temporary(struct load *load, const char *purpose)
 {
-    const char *name = steps_temporary(load->steps, format("dl_%s%zu", purpose, load->part));
+    const char *name = steps_temporary(
+        load->steps, format("dl_%s%zu_%zu", purpose, load->part, load->temporaries.count));
     APPEND(&load->temporaries, name);
+    return name;
+}
+
+const char *load_copy_rows(struct load *load, const char *purpose, const char *columns,
+                           const char *rest)
+{
+    const char *name = load_temporary(load, purpose);
+    steps_statement(load->steps, SQL(load, load->dialect->statements->copy_rows, {"name", name},
+                                     {"columns", columns}, {"rest", rest}));
     return name;
 }

@@ -14,6 +14,7 @@
 /* These are worked out in the database. */
 #define STAGED_REVIVAL "R" /* an insert that reopens a soft-deleted row, or an empty version */
 #define STAGED_VERSION "V" /* an update that closes the current row and opens another */
+#define STAGED_WRITTEN STAGED_INSERT STAGED_UPDATE STAGED_REVIVAL STAGED_VERSION
 /* These are for reconcile.h. */
 #define STAGED_INSERT_LEFT_OUT "J"
 #define STAGED_DELETE_LEFT_OUT "G"
@@ -31,14 +32,21 @@ bool keeps_deleted_rows(const struct load *load);
 /* Whether the catalog shows that no key can be on two rows. */
 bool key_is_enforced(const struct load *load);
 bool refers_to_itself(const struct load *load);
+/* Whether bad rows are set aside, and the rest loaded. */
+bool sets_rows_aside(const struct load *load);
+/* What a row is rejected as, if the database refuses one of its values. */
+enum reject_kind bad_value_kind(const struct load *load);
+/* The load's column of that name in the catalog, if every written row takes its staged value. */
+const struct load_column *written_column(const struct load *load, const char *name);
 
 typedef bool column_test(const struct load *load, const struct load_column *column);
 
 column_test is_key;
 column_test is_fixed;
-column_test is_updated;  /* an update sets it */
-column_test is_compared; /* and a change to it is a reason to update */
-column_test is_historic; /* a change to it opens a new version */
+column_test needs_the_database; /* to say whether a value fits it */
+column_test is_updated;         /* an update sets it */
+column_test is_compared;        /* and a change to it is a reason to update */
+column_test is_historic;        /* a change to it opens a new version */
 
 /* The template filled for each column that passes (all, for NULL), with commas between. It may use
  * {column}, {staged}, {assigned} and {name_literal}. */
@@ -58,6 +66,8 @@ const char *staged_keys_match(const struct load *load, const char *alias);
 /* Also, s is one of `ops` (as in "UD"), and x is in scope. */
 const char *row_matches(const struct load *load, const char *ops);
 const char *staged_as(const char *ops);
+/* Unlike NOT, this holds where the condition is NULL. */
+const char *is_not_true(const char *condition);
 /* After an outer join from s: there is an x. */
 const char *is_matched(const struct load *load);
 /* What follows FROM, for the pairs of s and x that meet the condition. */
@@ -75,7 +85,10 @@ const char *key_selection(const struct load *load);
 /* One of the typed_ questions, with {may_round} and {may_truncate} filled in. */
 const char *with_allowances(const struct load *load, const char *question);
 
-/* Names a temporary table, which is dropped at the end. */
+/* Names a new temporary table, which is dropped at the end. */
 const char *load_temporary(struct load *load, const char *purpose);
+/* Makes one of SELECT `columns` FROM `rest`, and returns its name. */
+const char *load_copy_rows(struct load *load, const char *purpose, const char *columns,
+                           const char *rest);
 
 #endif

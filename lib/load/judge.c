@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "load/expressions.h"
 #include "load/refusal.h"
 
@@ -121,9 +122,28 @@ void judge_try_candidates(struct load *load, size_t column, struct span value, u
     }
 }
 
-#define ADVICE                                                                                     \
-    ", which it would not keep as it is; correct the value or the column, or allow that with "     \
-    "--round or --truncate"
+#define LOSS ", which it would not keep as it is"
+#define REMEDY "correct the value or the column, or allow that with --round or --truncate"
+#define ADVICE LOSS "; " REMEDY
+
+static void reject_losses(const struct load *load, const char *lost)
+{
+    struct strings rows = load->steps->values(
+        load->steps, format("SELECT s.dl_line, s.dl_lost FROM %s", lost), false);
+    for (size_t i = 0; i < rows.count; i += 2) {
+        int64_t line = strtoll(rows.items[i], NULL, 10);
+        struct buf reason = {0};
+        text_add_visible(&reason, span_of(rows.items[i + 1]));
+        buf_add_text(&reason, "\"" LOSS "\n" REMEDY);
+        if (line <= 0)
+            fail("a row that is to be deleted cannot be matched: %s", buf_string(&reason));
+        rejects_add(load->settings->rejects, (uint64_t)line, bad_value_kind(load),
+                    buf_string(&reason));
+        free((char *)rows.items[i]);
+        free((char *)rows.items[i + 1]);
+    }
+    free(rows.items);
+}
 
 static void check_witnesses(const struct load *load)
 {
@@ -153,6 +173,10 @@ void judge_check(const struct load *load)
         "  FROM {stage} s) s WHERE s.dl_lost IS NOT NULL",
         {"losses", ask_losses(load, with_allowances(load, dialect->questions->typed_loss))},
         {"stage", load->given_columns ? load->stage : load->text_stage});
+    if (load->settings->rejects && load->steps->is_run) {
+        reject_losses(load, lost);
+        return;
+    }
     const struct parts *parts =
         PARTS(NULL, {"origin", quote_literal(dialect, load->origin)},
               {"line", refusal_number(load, "s.dl_line")}, {"found", "s.dl_lost"});

@@ -63,9 +63,11 @@ static void apply_catalog(struct load_column *column, const struct load_settings
             (struct type){TYPE_TEXT, TYPE_TAGGED, TYPE_NO_LIMIT, .name = details->type.name};
     column->type.not_null = details->type.not_null && !details->fills_in_null;
     column->is_kept |= details->is_identity;
+    column->is_picky = details->is_picky;
     column->is_ignored = note.is_ignored;
     column->is_trusted = note.is_trusted;
     column->is_loose = note.is_loose;
+    column->follows_spelling = note.is_loose && settings->is_exact;
 }
 
 static void describe_columns(struct load *load, const struct columns *values, const size_t *fields)
@@ -141,9 +143,10 @@ static bool may_load_directly(const struct load *load)
 {
     const struct load_settings *settings = load->settings;
     const struct table *table = settings->catalog;
-    if (!settings->into_empty_table || load->judged_count || load->dialect->always_stages ||
-        load->steps->stages_before_begin || settings->scope.where ||
-        scope_columns(&settings->scope).count || table->is_view || table->references.count)
+    if (!settings->into_empty_table || sets_rows_aside(load) || settings->only_compares ||
+        load->judged_count || load->dialect->always_stages || load->steps->stages_before_begin ||
+        settings->scope.where || scope_columns(&settings->scope).count || table->is_view ||
+        table->references.count)
         return false;
     /* The other columns' defaults must not see the zone that the rows are sent in. */
     if (stage_shifts_zone(load) && load->column_count < table->columns.names.count)

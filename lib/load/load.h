@@ -1,26 +1,27 @@
 /* One table's part in a list of steps: its rows are staged, checked in the database, and applied.
  *
  *   struct load *load = load_begin(steps, 0, &settings, &delta->columns);
- *   while (reader_next(delta, &block))
- *       load_stage(load, &block);
- *   load_end_staging(load);
- *   loads_check(steps, &load, 1);
- *   loads_change(steps, &load, 1, false);
+ *   load_stage_all(load, delta);
+ *   loads_apply(steps, &load, 1, false);
  */
 #ifndef DL_LOAD_H
 #define DL_LOAD_H
 
+#include "base/bitset.h"
 #include "delta/op.h"
 #include "key/key.h"
 #include "load/scope.h"
 #include "sql/fit.h"
 #include "sql/table.h"
 
-/* How many rows may be deleted. With neither set, the brake's default applies. */
-struct delete_limit {
+/* How many rows may be deleted, or rejected. With neither set, the brake's default applies. */
+struct row_limit {
     bool in_rows, in_percent;
     double most;
 };
+
+/* The default: so many rows or such a share, whichever is more, but never all. */
+enum { ROWS_ALWAYS_ALLOWED = 10, PERCENT_ALLOWED = 20 };
 
 enum reload {
     RELOAD_NONE,
@@ -46,7 +47,7 @@ struct load_settings {
     struct scope scope;
     enum op op; /* of every row of a plain table; OP_UNCHANGED for a delta */
     bool apply_deletes, no_insert, no_update;
-    struct delete_limit delete_limit;
+    struct row_limit delete_limit;
     struct strings keep, overwrite, fixed;
     struct fit_settings fit;
 
@@ -64,6 +65,10 @@ struct load_settings {
     bool is_own_source;              /* so the source holds no copy of what is removed */
     const struct column_note *notes; /* per column of the table */
     enum witnesses witnesses;        /* if the key is loose; see reconcile.h */
+    struct rejects *rejects; /* bad rows are noted here; if it keeps them, the rest are loaded */
+    bool takes_rejected;     /* only rejected inserts are staged; see set_aside_spare */
+    bool only_compares;      /* nothing is locked or changed, so there is no brake */
+    bool is_exact; /* a row must have all its old values, even if it has all the new ones */
 };
 
 /* Whether `joins` or `filter` narrows the table. */
@@ -81,7 +86,7 @@ struct load_column {
     unsigned rule_flags;
     const char *is_binary, *is_bit; /* SQL that says so, where it may be and that matters */
     bool is_key, is_kept, is_overwritten, is_fixed, follows_spelling;
-    bool is_ignored, is_trusted, is_loose;
+    bool is_ignored, is_trusted, is_loose, is_picky;
     size_t judged_as; /* its place among the columns that the database judges, from 1; else 0 */
     bool has_null;    /* in some staged row */
 };
@@ -111,9 +116,13 @@ struct load {
     const char **witnesses; /* per column and candidate type: a value that it would not keep */
     struct buf tried;
 
-    uint64_t staged[OP_COUNT], left_out[OP_COUNT], rows_in_stage, last_line;
+    uint64_t staged[OP_COUNT], left_out[OP_COUNT], rows_in_stage;
     bool is_reconciled;
-    const char *respelled; /* a temporary table */
+    size_t withdrawn;       /* how many of the rejects are known to be out of the stage */
+    bool withholds_deletes; /* a rejected row's key could not be read */
+    struct bitset suspects; /* lines that break a constraint, unless some trigger mends them */
+    bool settles_each;      /* see struct trial */
+    const char *respelled;  /* a temporary table */
     struct staging *staging;
     struct strings temporaries;
     struct comparison_memo **comparisons;
@@ -122,6 +131,7 @@ struct load {
     struct scope_tests scope;
     struct bookkeeping *bookkeeping;
     struct proof *proof;
+    const char *rows_not_locked;
     struct insertion *new_versions;
     const char *clear_joins, *clear_filter; /* find the rows that a reload clears */
     const char *new_rows, *revivals, *versions, *updated, *deleted, *cleared;
@@ -141,18 +151,31 @@ struct load *load_begin(struct steps *steps, size_t part, const struct load_sett
                         const struct columns *header);
 void load_stage(struct load *load, const struct block *rows);
 void load_end_staging(struct load *load);
+/* Both, for all of a reader's rows. */
+void load_stage_all(struct load *load, struct reader *rows);
 
-/* Locks and checks all the tables. Parents come first in `loads`. */
+/* Locks, checks and changes all the tables, and proves the result. Only the commit is left. Parents
+ * come first in `loads`. */
+void loads_apply(struct steps *steps, struct load **loads, size_t count, bool is_dry_run);
+
+/* The same in parts, in this order, for a caller that has work to do between them. */
 void loads_check(struct steps *steps, struct load **loads, size_t count);
-/* Changes them, and proves the result. Only the commit is left. */
-void loads_change(struct steps *steps, struct load **loads, size_t count, bool is_dry_run);
+/* Sets aside the rows that are foreseen to break a constraint, and works out the changes. */
+void loads_screen(struct load **loads, size_t count);
+void loads_plan(struct steps *steps, struct load **loads, size_t count);
+/* False if rows were, or are still to be, rejected. Then take back all that was done since
+ * loads_screen, and go on from there. */
+bool loads_change(struct steps *steps, struct load **loads, size_t count);
+void loads_prove(struct steps *steps, struct load **loads, size_t count, bool is_dry_run);
+/* In place of the last three, if it `only_compares`. */
+void load_foresee(struct load *load);
 
-/* Between those two: what follows FROM for some staged rows s, or NULL if there are none. A
+/* Once it is planned: what follows FROM for some staged rows s, or NULL if there are none. A
  * delete's s.dl_line is its place among the deletes, negated. */
 struct load_fates {
     const char *updated, *versioned; /* the updates that change something */
     const char *respelled;           /* inserts whose key is in the table, spelled another way */
-    const char *cancelled;           /* the deletes of those keys */
+    const char *cancelled;           /* the deletes of those keys, and those withheld */
 };
 
 struct load_fates load_fates(const struct load *load);

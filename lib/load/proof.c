@@ -103,6 +103,23 @@ void proofs_ask(struct load **loads, size_t count)
     }
 }
 
+const char *proof_is_reached(const struct load *load)
+{
+    return load->proof->is_reached;
+}
+
+bool proof_has_code(const struct load *load)
+{
+    return strcmp(load->proof->any_code, "0") != 0;
+}
+
+bool proof_may_hide_rows(const struct load *load, struct table_name table)
+{
+    const struct parts *no_events = PARTS(table_parts(load->dialect, table), {"inserts", "0"},
+                                          {"updates", "0"}, {"deletes", "0"});
+    return strcmp(ask_has_code(load, no_events), "0") != 0;
+}
+
 static const char *ask_image(const struct load *load)
 {
     const struct questions *questions = load->dialect->questions;
@@ -199,6 +216,7 @@ static const char *images_to_update(const struct load *load)
 void proof_keep_updated(struct load *load)
 {
     struct proof *proof = load->proof;
+    proof->updated = NULL;
     if (!*changes_update_condition(load) || strcmp(proof->has_code, "0") == 0)
         return;
     proof->updated = create_images(load, "updated");
@@ -237,10 +255,12 @@ struct strings proof_of_references(const struct load *load)
                                cascade_link(dialect, reference, "x", "p")));
         const struct row_fault fault = {join_strings(&broken, " AND "),
                                         "the row with {key} breaks a foreign key constraint"};
-        APPEND(&queries, load->key_count
-                             ? refusal_of_rows(load, joined_on(load, keys_match(load)), &fault, 1)
-                             : refusal_query(load, "a row breaks a foreign key constraint", NULL,
-                                             format("%s x WHERE %s", load->rows, fault.condition)));
+        APPEND(&queries,
+               load->key_count
+                   ? refusal_of_rows(load, joined_on(load, keys_match(load)), &fault, 1)
+                   : format("SELECT %s AS message, 0 AS dl_line FROM %s x WHERE %s",
+                            refusal_message(load, "a row breaks a foreign key constraint", NULL),
+                            load->rows, fault.condition));
     }
     return queries;
 }
@@ -250,7 +270,7 @@ static void check_named_rows(const struct load *load)
     const struct proof *proof = load->proof;
     const char *chosen = load->scope.is_chosen,
                *text = CULPRITS " kept the row with {key} from being loaded as given";
-    const char *written = staged_as(STAGED_INSERT STAGED_REVIVAL STAGED_UPDATE STAGED_VERSION);
+    const char *written = staged_as(STAGED_WRITTEN);
     const char *differs = any_differs(load, is_compared, false);
     const char *must_be_equal = format("%s = 0", proof->any_code);
     const struct row_fault faults[] = {
@@ -293,17 +313,21 @@ static void check_bystanders(const struct load *load)
               NULL);
 }
 
-void proof_check(const struct load *load)
+void proof_check_references(const struct load *load)
+{
+    if (!load->dialect->statements->suspend_references || !refers_to_itself(load))
+        return;
+    struct strings queries = proof_of_references(load);
+    for (size_t i = 0; i < queries.count; i++)
+        refuse_rows(load, queries.items[i]);
+}
+
+void proof_check(struct load *load)
 {
     struct steps *steps = load->steps;
     const struct proof *proof = load->proof;
     if (load->is_direct && load->key_count && !key_is_enforced(load))
         checks_no_key_twice(load);
-    if (load->dialect->statements->suspend_references && refers_to_itself(load)) {
-        struct strings queries = proof_of_references(load);
-        for (size_t i = 0; i < queries.count; i++)
-            steps_check(steps, queries.items[i]);
-    }
     /* A flag or a time of a type that we did not foresee might not read back as it was meant. */
     const char *has_bookkeeping = keeps_deleted_rows(load) ? "1" : "0";
     if (load->key_count && load->rows_in_stage && !load->is_direct &&

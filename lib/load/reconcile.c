@@ -43,17 +43,22 @@ static const char *set_op(const char *op)
 }
 
 /* Both are spelled as the table has the key, so no collation is needed. */
+void reconcile_cancel_deletes(const struct load *load, const char *keys)
+{
+    stage_update(load, set_op(STAGED_CANCELLED),
+                 format("%s AND EXISTS (SELECT 1 FROM %s m WHERE %s)", staged_as(GONE), keys,
+                        staged_keys_match(load, "m")));
+}
+
 static void cancel_deletes(const struct load *load)
 {
     const char *same = staged_keys_match(load, "m");
-    stage_update(load, set_op(STAGED_CANCELLED),
-                 format("%s AND EXISTS (SELECT 1 FROM %s m WHERE %s)", staged_as(GONE),
-                        load->respelled, same));
+    reconcile_cancel_deletes(load, load->respelled);
     const struct row_fault fault = {
         format("NOT EXISTS (SELECT 1 FROM %s m WHERE m.dl_op = '" STAGED_CANCELLED "' AND %s)",
                load->stage, same),
         "the key {key} comes twice, spelled two ways"};
-    steps_check(load->steps, refusal_of_rows(load, format("%s s", load->respelled), &fault, 1));
+    refuse_rows(load, refusal_of_rows(load, format("%s s", load->respelled), &fault, 1));
 }
 
 static uint64_t count_now(const struct load *load, const char *op)
@@ -78,12 +83,10 @@ void reconcile_resolve(struct load *load)
     stage_update(load, set_op(STAGED_RESPELLED),
                  ALL_OF(staged_as(UNPAIRED),
                         exists_in_table(load, ALL_OF(is_same_key(load), load->scope.both))));
-    load->respelled = load_temporary(load, "respelled");
-    steps_statement(
-        load->steps,
-        SQL(load, load->dialect->statements->copy_rows, {"name", load->respelled},
-            {"columns", LIST_OF("s.dl_line", column_list(load, "x.{column} AS {staged}", is_key))},
-            {"rest", joined_on(load, row_matches(load, STAGED_RESPELLED))}));
+    load->respelled =
+        load_copy_rows(load, "respelled",
+                       LIST_OF("s.dl_line", column_list(load, "x.{column} AS {staged}", is_key)),
+                       joined_on(load, row_matches(load, STAGED_RESPELLED)));
     if (load->settings->witnesses == WITNESS_DELETES)
         cancel_deletes(load);
     if (load->steps->is_run)

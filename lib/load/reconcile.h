@@ -16,6 +16,8 @@
 /* Once the rows are staged: whether any insert has a row, or might. If so, stage the whole delta
  * once more, for its witnesses. */
 bool reconcile_begin(struct load *load);
+/* Cancels the deletes of the keys in this table, which has them under their staged names. */
+void reconcile_cancel_deletes(const struct load *load, const char *keys);
 /* Under the lock, before the checks; and after them. */
 void reconcile_resolve(struct load *load);
 void reconcile_settle(struct load *load);

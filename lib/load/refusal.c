@@ -82,22 +82,28 @@ const char *refusal_of_rows(const struct load *load, const char *from,
     if (!numbers.size)
         return "";
     return FILL(
-        "SELECT CASE s.dl_fault{messages} END AS message\n"
-        "  FROM (SELECT {key} AS dl_key, CASE{numbers} END AS dl_fault\n"
+        "SELECT CASE s.dl_fault{messages} END AS message, s.dl_line\n"
+        "  FROM (SELECT s.dl_line, {key} AS dl_key, CASE{numbers} END AS dl_fault\n"
         "  FROM {from}) s WHERE s.dl_fault > 0",
         {"messages", buf_string(&messages)}, {"key", describe_key(load)},
         {"numbers", buf_string(&numbers)}, {"from", from});
 }
 
-void refuse_key_groups(const struct load *load, const char *text, const char *from,
-                       const char *having)
+const char *refusal_of_key_groups(const struct load *load, const char *text, const char *from)
 {
-    const char *groups = FILL(
-        "(SELECT {selection}, MAX(s.dl_line) AS dl_line, COUNT(*) AS dl_count\n"
-        "  FROM {from}\n  GROUP BY {groups} HAVING {having}) s",
-        {"selection", key_selection(load)}, {"from", from}, {"groups", key_groups(load)},
-        {"having", having});
     const struct parts *parts =
         PARTS(NULL, {"key", describe_key(load)}, {"count", refusal_number(load, "s.dl_count")});
-    steps_check(load->steps, refusal_query(load, text, parts, groups));
+    return FILL(
+        "SELECT {message} AS message, s.dl_line\n"
+        "  FROM (SELECT {selection}, MAX(s.dl_line) AS dl_line, COUNT(*) AS dl_count\n"
+        "  FROM {from}\n  GROUP BY {groups} HAVING COUNT(*) > 1) s",
+        {"message", refusal_message(load, text, parts)}, {"selection", key_selection(load)},
+        {"from", from}, {"groups", key_groups(load)});
+}
+
+void refuse_rows(const struct load *load, const char *query)
+{
+    struct rejects *rejects = sets_rows_aside(load) ? load->settings->rejects : NULL;
+    if (*query)
+        load->steps->take(load->steps, &(struct step){STEP_CHECK, query, .rejects = rejects});
 }

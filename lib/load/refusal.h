@@ -27,8 +27,9 @@ struct row_fault {
 /* A query for the rows of `from` that have any of the faults, in one pass. */
 const char *refusal_of_rows(const struct load *load, const char *from,
                             const struct row_fault *faults, size_t count);
-/* Refuses a key whose group of rows in `from` meets `having`. The text may also use {count}. */
-void refuse_key_groups(const struct load *load, const char *text, const char *from,
-                       const char *having);
+/* A query for the last row of each key that `from` has twice. The text may also use {count}. */
+const char *refusal_of_key_groups(const struct load *load, const char *text, const char *from);
+/* Rejects the rows that one of those two finds, if rows are set aside; else refuses the load. */
+void refuse_rows(const struct load *load, const char *query);
 
 #endif

@@ -35,7 +35,7 @@ static const char *count_without_copy(const struct load *load)
 
 static void refuse_past_limit(const struct load *load, const char *rows, const char *text)
 {
-    struct delete_limit limit = load->settings->delete_limit;
+    struct row_limit limit = load->settings->delete_limit;
     const char *allowed = limit.in_percent ? format("%s * %.6f", load->cleared, limit.most / 100)
                                            : format("%.0f", limit.most);
     refuse_if(load, format("%s > %s", rows, allowed), text,
@@ -70,11 +70,8 @@ static const char *pin_extent(struct load *load)
         APPEND(&copied, format("x.%s AS dl_id%zu", identity.items[i], i));
         APPEND(&equal, format("x.%s = k.dl_id%zu", identity.items[i], i));
     }
-    const char *pinned = load_temporary(load, "extent");
-    steps_statement(load->steps,
-                    SQL(load, load->dialect->statements->copy_rows, {"name", pinned},
-                        {"columns", format("DISTINCT %s", join_strings(&copied, ", "))},
-                        {"rest", rows_in_extent(load)}));
+    const char *pinned = load_copy_rows(
+        load, "extent", format("DISTINCT %s", join_strings(&copied, ", ")), rows_in_extent(load));
     load->clear_joins = format(" JOIN %s k ON %s", pinned, join_strings(&equal, " AND "));
     load->clear_filter = "";
     return pinned;

@@ -3,6 +3,7 @@
 #include "load/checks.h"
 #include "load/expressions.h"
 #include "load/judge.h"
+#include "load/locks.h"
 #include "load/stage_row.h"
 #include "load/text_stage.h"
 
@@ -78,13 +79,29 @@ static struct destination describe_destination(const struct load *load)
     return to;
 }
 
+/* One such value would stop all the rows on their way into a typed stage. */
+static bool may_fail_to_convert(const struct load *load)
+{
+    for (size_t i = 0; i < load->column_count && sets_rows_aside(load); i++)
+        if (load->dialect->statements->create_text_stage &&
+            needs_the_database(load, &load->columns[i]))
+            return true;
+    return false;
+}
+
+const char *stage_line_index(const struct load *load)
+{
+    const char *clause = load->dialect->statements->line_index;
+    return clause && sets_rows_aside(load) ? clause : "";
+}
+
 static void create_stage(struct load *load)
 {
     const struct statements *statements = load->dialect->statements;
     APPEND(&load->temporaries, load->stage);
     const struct fit_settings *fit = &load->settings->fit;
     /* A typed stage would refuse what is to be rounded or cut. */
-    if (load->dialect->takes_rows_as_text ||
+    if (load->dialect->takes_rows_as_text || may_fail_to_convert(load) ||
         (load->judged_count && (fit->may_round || fit->may_truncate)))
         text_stage_create(load);
     if (load->dialect->takes_rows_as_text)
@@ -95,7 +112,7 @@ static void create_stage(struct load *load)
         stage_column_list(load, "x.{column} AS {staged}", format("%s AS {staged}", old));
     steps_statement(
         load->steps,
-        SQL(load, statements->create_stage,
+        SQL(load, statements->create_stage, {"line_index", stage_line_index(load)},
             {"columns", LIST_OF(columns, judge_given_columns(load, statements->given_column))}));
 }
 
@@ -109,7 +126,7 @@ void stage_begin(struct load *load, size_t fields)
     ask_about_types(load);
     if (load->is_direct) {
         steps_begin(steps);
-        checks_lock(load);
+        locks_take(steps, &load, 1);
         checks_still_empty(load);
         steps_refuse(steps);
     } else {
@@ -173,24 +190,34 @@ static void fill_batch(struct load *load, const struct block *block)
     for (size_t i = 0; i < block_rows(block); i++) {
         fields_split(fields, block_row(block, i));
         enum op op = settings->op ? settings->op : read_op(load, block, i, fields_get(fields, 0));
+        uint64_t line = settings->origin ? strtoull(fields_get(fields, 1).data, NULL, 10)
+                                         : block_line(block, i);
+        bool is_rejected = op != OP_DELETE && rejects_have(settings->rejects, line);
+        if (settings->takes_rejected ? !is_rejected || op != OP_INSERT : is_rejected)
+            continue;
         struct staged_row row = {
-            block, i, load->is_reconciled ? role_as_witness(settings, op) : role_of(load, op),
-            settings->origin ? strtoull(fields_get(fields, 1).data, NULL, 10)
-                             : block_line(block, i),
+            block, i, load->is_reconciled ? role_as_witness(settings, op) : role_of(load, op), line,
             op == OP_DELETE && settings->origin ? ++staging->deletes : 0};
         if (!row.role)
             continue;
-        load->rows_in_stage++;
-        load->last_line = MAX(load->last_line, row.line);
-        stage_row(load, &row);
+        if (stage_row(load, &row))
+            load->rows_in_stage++;
+        else if (!load->is_reconciled)
+            (is_left_out(settings, op) ? load->left_out : load->staged)[op]--;
     }
+}
+
+/* The load is going to fail, once all its bad rows have been counted. */
+static bool is_doomed(const struct load *load)
+{
+    return !sets_rows_aside(load) && rejects_tally(load->settings->rejects).rows;
 }
 
 void load_stage(struct load *load, const struct block *rows)
 {
     struct staging *staging = load->staging;
     fill_batch(load, rows);
-    if (!staging->batch.count)
+    if (!staging->batch.count || is_doomed(load))
         return;
     if (!staging->has_rows && stage_shifts_zone(load))
         steps_statement(load->steps, load->dialect->statements->begin_zoned_rows);
@@ -237,6 +264,15 @@ void load_end_staging(struct load *load)
     steps_statement(load->steps,
                     SQL(load, statements->after_staging,
                         {"columns", LIST_OF("dl_op", column_list(load, "{staged}", is_key))}));
+}
+
+void load_stage_all(struct load *load, struct reader *rows)
+{
+    struct block block = {0};
+    while (reader_next(rows, &block))
+        load_stage(load, &block);
+    block_free(&block);
+    load_end_staging(load);
 }
 
 void stage_update(const struct load *load, const char *assignments, const char *condition)

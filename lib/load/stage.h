@@ -6,6 +6,8 @@
 
 /* Creates the stage, for a delta with this many fields. */
 void stage_begin(struct load *load, size_t fields);
+/* For the {line_index} of a statement that makes a stage. */
+const char *stage_line_index(const struct load *load);
 /* Whether the rows are sent while the session's zone is UTC. */
 bool stage_shifts_zone(const struct load *load);
 /* Assigns to the staged rows that meet the condition. */

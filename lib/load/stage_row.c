@@ -1,14 +1,28 @@
 #include "load/stage_row.h"
 
+#include "base/text.h"
 #include "load/expressions.h"
 #include "load/judge.h"
 #include "sql/tagged.h"
 
-static noreturn void refuse_row(const struct load *load, const struct staged_row *row,
-                                const char *reason)
+static void refuse_row(const struct load *load, const struct staged_row *row, bool is_in_key,
+                       const char *reason)
 {
-    fail_at(load->settings->origin ? load->origin : row->block->reader->name, row->line, "%s",
-            reason);
+    if (!load->settings->rejects || row->place_of_delete)
+        fail_at(load->settings->origin ? load->origin : row->block->reader->name, row->line, "%s",
+                reason);
+    rejects_add(load->settings->rejects, row->line, is_in_key ? REJECT_BAD_KEY : REJECT_BAD_VALUE,
+                reason);
+    load->staging->is_row_sound = false;
+}
+
+static const char *about_column(const struct load_column *column, const char *fault)
+{
+    struct buf reason = {0};
+    buf_add_text(&reason, "column ");
+    text_add_quoted(&reason, span_of(column->name));
+    buf_add_text(&reason, fault);
+    return buf_string(&reason);
 }
 
 static enum cell_kind cell_kind_of(enum type_kind kind)
@@ -42,9 +56,8 @@ static ALWAYS_INLINE struct cell make_cell(const struct load *load, const struct
     struct staging *staging = load->staging;
     if (!field.size) {
         if (is_written && column->type.not_null)
-            refuse_row(load, row,
-                       format("column %s is empty, but the table does not allow NULL there",
-                              quoted(column->name)));
+            refuse_row(load, row, column->is_key,
+                       about_column(column, " is empty, but the table does not allow NULL there"));
         return (struct cell){0};
     }
     struct span value = *field.data == '"' ? field_value(field, &staging->unquoted) : field;
@@ -56,7 +69,8 @@ static ALWAYS_INLINE struct cell make_cell(const struct load *load, const struct
         struct span fitted = value;
         enum fit fit = fit_value(&fitted, &column->type, load->dialect, settings, &staging->fitted);
         if (fit && is_written && !column->is_trusted)
-            refuse_row(load, row, fit_explain(fit, field, &column->type, column->name, settings));
+            refuse_row(load, row, column->is_key,
+                       fit_explain(fit, field, &column->type, column->name, settings));
         value = fit ? value : fitted;
         kind = fit ? CELL_TEXT : cell_kind_of(column->type.kind);
     }
@@ -72,10 +86,10 @@ static void refuse_zero_bytes(const struct load *load, const struct staged_row *
          each < load->columns + load->count_with_old; each++)
         if ((each->staged && span_has(fields_get(fields, each->field), '\0')) ||
             (each->staged_old && span_has(fields_get(fields, each->old_field), '\0')))
-            refuse_row(load, row,
-                       format("column %s has a zero byte, which no client passes on as text\n"
-                              "remove it, or write binary data in hex",
-                              quoted(each->name)));
+            refuse_row(load, row, each->is_key,
+                       about_column(each,
+                                    " has a zero byte, which no client passes on as text\n"
+                                    "remove it, or write binary data in hex"));
 }
 
 static void check_row(struct load *load, const struct staged_row *row)
@@ -91,10 +105,12 @@ static void check_row(struct load *load, const struct staged_row *row)
     if (span_has(block_row(row->block, row->index), '\0'))
         refuse_zero_bytes(load, row);
     if (!has_key)
-        refuse_row(load, row,
-                   "the key is NULL, so the row cannot be matched\ngive it a key, or remove it");
+        refuse_row(
+            load, row, true,
+            format("the key is NULL, so the row cannot be matched\ngive it a key, or remove it"));
     if (!load->key_count && !strchr(STAGED_INSERT STAGED_NOTHING, *row->role))
-        refuse_row(load, row, "a row to update or delete needs a key\nname it with --key");
+        refuse_row(load, row, true,
+                   format("a row to update or delete needs a key\nname it with --key"));
 }
 
 static struct cell kept_cell(struct staging *staging, enum cell_kind kind)
@@ -150,13 +166,14 @@ static bool may_be_number(struct cell cell)
            (unsigned char)*cell.data <= '9';
 }
 
-void stage_row(struct load *load, const struct staged_row *row)
+bool stage_row(struct load *load, const struct staged_row *row)
 {
     struct staging *staging = load->staging;
     struct rowset *batch = &staging->batch;
     struct cell *cell = rowset_row(batch, batch->count);
     bool is_new = *row->role == *STAGED_INSERT || *row->role == *STAGED_UPSERT;
     bool is_update = *row->role == *STAGED_UPDATE, is_delete = *row->role == *STAGED_DELETE;
+    staging->is_row_sound = true;
     check_row(load, row);
     if (!load->is_direct)
         cell = add_role_and_line(staging, row, cell);
@@ -178,7 +195,10 @@ void stage_row(struct load *load, const struct staged_row *row)
                                       fields_get(&staging->fields, each->old_field), false)
                           : (struct cell){0};
     }
+    if (!staging->is_row_sound)
+        return false;
     if (load->given_columns)
         add_given_text(load, values, cell);
     batch->lines[batch->count++] = row->line;
+    return true;
 }

@@ -9,7 +9,7 @@ struct staging {
     struct destination destination;
     struct rowset batch;
     struct buf unquoted, fitted;
-    bool has_rows;
+    bool has_rows, is_row_sound;
     uint64_t deletes;
 };
 
@@ -21,7 +21,7 @@ struct staged_row {
     uint64_t place_of_delete; /* for one that is on no line, from 1 */
 };
 
-/* Adds the row, which is in the staging's fields, to its batch. */
-void stage_row(struct load *load, const struct staged_row *row);
+/* Adds the row, which is in the staging's fields, to its batch; false if it is rejected. */
+bool stage_row(struct load *load, const struct staged_row *row);
 
 #endif

@@ -7,6 +7,40 @@ static const char *take(struct steps *steps, enum step_kind kind, const char *sq
     return steps->take(steps, &(struct step){kind, sql});
 }
 
+const struct parts *steps_wait_parts(uint32_t lock_milliseconds, const struct parts *more)
+{
+    enum { YEAR_SECONDS = 31536000 };
+    uint32_t seconds = lock_milliseconds ? (lock_milliseconds + 999) / 1000 : YEAR_SECONDS;
+    return parts_keep(
+        PARTS(more, {"seconds", format("%" PRIu32, seconds)},
+              {"milliseconds", lock_milliseconds ? format("%" PRIu32, lock_milliseconds) : "-1"}));
+}
+
+const char *steps_session(const struct dialect *dialect, uint32_t lock_milliseconds)
+{
+    const char *limit = lock_milliseconds ? dialect->statements->limit_waits : NULL;
+    return join_strings(STRINGS(fill_template(limit, steps_wait_parts(lock_milliseconds, NULL)),
+                                dialect->statements->session),
+                        ";\n");
+}
+
+const char *steps_change(struct steps *steps, const struct trial *trial)
+{
+    const struct changes *changes = &trial->changes;
+    const char *counted = NULL;
+    if (steps->is_run && changes->count)
+        return steps->run_trial(steps, trial);
+    for (const struct change *each = changes->items; each < changes->items + changes->count;
+         each++) {
+        steps_statement(steps, each->before);
+        const char *rows =
+            steps->take(steps, &(struct step){STEP_CHANGE, each->statement, each->with});
+        counted = each->is_counted ? rows : counted;
+        steps_statement(steps, each->after);
+    }
+    return counted;
+}
+
 void steps_statement(struct steps *steps, const char *sql)
 {
     if (sql && *sql)
@@ -61,6 +95,13 @@ const char *steps_sum(const struct strings *numbers)
     if (known || !unknown.count)
         APPEND(&unknown, format("%" PRIu64, known));
     return unknown.count > 1 ? format("(%s)", join_strings(&unknown, " + ")) : *unknown.items;
+}
+
+const char *steps_not(const char *answer)
+{
+    return strcmp(answer, "0") == 0   ? "1"
+           : strcmp(answer, "1") == 0 ? "0"
+                                      : format("(1 - %s)", answer);
 }
 
 bool steps_when(struct steps *steps, const struct strings *numbers)

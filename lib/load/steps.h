@@ -17,6 +17,8 @@
 #ifndef DL_STEPS_H
 #define DL_STEPS_H
 
+#include "csv/rejects.h"
+#include "load/trial.h"
 #include "sql/rowset.h"
 
 enum step_kind {
@@ -43,14 +45,12 @@ struct step {
     enum step_kind kind;
     const char *sql;
 
-    /* For a change. */
-    const char *with;   /* if set, the changes are in this WITH clause, and `sql` is the number */
-    const char *origin; /* the input that s.dl_line is in */
-    uint64_t last_line;
-    bool rows_are_linked; /* so some of them may fail where all would not */
-    bool only_converts;   /* so any error is some value's */
-
-    /* For STEP_SETTLE: checks that say which row broke a foreign key. */
+    /* For a change: if set, the changes are in this WITH clause, and `sql` is the number. */
+    const char *with;
+    /* For a check that is run, and has a second column, dl_line: these take its rows. */
+    struct rejects *rejects;
+    /* For STEP_SETTLE: checks that say which row broke a foreign key. If it `is_optional`, a row's
+     * fault does not end the load, and the answer is NULL. */
     struct strings explanations;
     /* For a fragment: a message, for a client that can take only an empty one. */
     const char *refusal;
@@ -65,13 +65,27 @@ struct steps {
     void (*add_rows)(struct steps *steps, const struct destination *to, const struct rowset *batch);
     void (*end_rows)(struct steps *steps);
 
-    bool is_run;              /* answers are values */
-    bool stages_before_begin; /* rows cannot be sent inside the transaction */
+    /* Only where steps are run. The first gives every value of a query's result, row after row;
+     * with `is_optional`, a query that the database refuses has none. */
+    struct strings (*values)(struct steps *steps, const char *query, bool is_optional);
+    const char *(*run_trial)(struct steps *steps, const struct trial *trial);
+
+    uint32_t lock_milliseconds; /* the longest wait for a lock; 0 leaves that to the database */
+    bool is_run;                /* answers are values */
+    bool stages_before_begin;   /* rows cannot be sent inside the transaction */
     bool is_begun;
+    bool has_changes; /* so the transaction cannot be started afresh */
     /* Goes just after FROM in a step that is costly, for a client that cannot skip steps. */
     const char *gate;
 };
 
+/* The statements that start a session. */
+const char *steps_session(const struct dialect *dialect, uint32_t lock_milliseconds);
+/* The parts of statements.limit_waits. */
+const struct parts *steps_wait_parts(uint32_t lock_milliseconds, const struct parts *more);
+
+/* Answers with how many rows its counted change had, or NULL if it has none. */
+const char *steps_change(struct steps *steps, const struct trial *trial);
 /* Nothing is done for NULL or "". */
 void steps_statement(struct steps *steps, const char *sql);
 /* Nothing is done the second time. */
@@ -82,6 +96,8 @@ const char *steps_number(struct steps *steps, const char *expression);
 const char *steps_text(struct steps *steps, const char *expression);
 /* Answers 1 or 0. */
 const char *steps_whether(struct steps *steps, const char *condition);
+/* 1 for 0, and 0 for 1. */
+const char *steps_not(const char *answer);
 /* Whether any of the numbers is not 0, or might not be. If so, call steps_end_when later. */
 bool steps_when(struct steps *steps, const struct strings *numbers);
 void steps_end_when(struct steps *steps);

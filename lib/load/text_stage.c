@@ -2,6 +2,8 @@
 
 #include "load/expressions.h"
 #include "load/judge.h"
+#include "load/order.h"
+#include "load/stage.h"
 
 static const char *compose(const struct load *load, const char *question, const char *prefix)
 {
@@ -39,6 +41,7 @@ void text_stage_create(struct load *load)
     load->text_stage = load_temporary(load, "text");
     steps_statement(load->steps,
                     SQL(load, statements->create_text_stage, {"name", load->text_stage},
+                        {"line_index", stage_line_index(load)},
                         {"columns", join_strings(&columns, ",\n  ")}));
     if (!dialect->takes_rows_as_text)
         return;
@@ -49,17 +52,22 @@ void text_stage_create(struct load *load)
 }
 
 /* Finding the line takes savepoints, and so a transaction. */
-static void convert_or_name_line(const struct load *load, const char *statement)
+static void convert_or_name_lines(struct load *load, const char *statement)
 {
     struct steps *steps = load->steps;
     bool is_outside = !steps->is_begun && load->dialect->statements->begin_briefly;
     steps_statement(steps, is_outside ? load->dialect->statements->begin_briefly : NULL);
-    steps->take(steps, &(struct step){STEP_CHANGE, statement, NULL, load->origin, load->last_line,
-                                      .only_converts = true});
+    steps_change(steps, &(struct trial){{&(struct change){statement}, 1},
+                                        .arrange = order_of_conversions,
+                                        .load = load,
+                                        .origin = load->origin,
+                                        .rejects = load->settings->rejects,
+                                        .kind = bad_value_kind(load),
+                                        .only_converts = true});
     steps_statement(steps, is_outside ? "COMMIT" : NULL);
 }
 
-void text_stage_convert(const struct load *load)
+void text_stage_convert(struct load *load)
 {
     const char *converted = compose(load, load->dialect->questions->typed_conversion, "s.");
     const char *given = judge_given_columns(load, "{staged}");
@@ -71,7 +79,7 @@ void text_stage_convert(const struct load *load)
             {"names", LIST_OF(stage_column_list(load, "{staged}", "{staged}"), given)},
             {"converted", LIST_OF(converted, given)}, {"text", load->text_stage});
     if (load->steps->is_run)
-        convert_or_name_line(load, statement);
+        convert_or_name_lines(load, statement);
     else
         steps_statement(load->steps, statement);
     if (load->settings->witnesses) /* more rows may come */

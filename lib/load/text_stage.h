@@ -7,6 +7,6 @@
 
 /* Also creates the stage, if the database always takes rows so. */
 void text_stage_create(struct load *load);
-void text_stage_convert(const struct load *load);
+void text_stage_convert(struct load *load);
 
 #endif

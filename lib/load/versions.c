@@ -28,17 +28,15 @@ static const char *ask_carried(const struct load *load)
 /* The copy may lack the table's collation, so it is found again by the key as staged. */
 static struct insertion *copy_old_versions(struct load *load)
 {
-    const char *copy = load_temporary(load, "versions");
     struct strings values = {0};
     for (const struct load_column *each = load->columns; each < load->columns + load->column_count;
          each++) {
         bool stays = each->is_kept && !each->is_key;
         APPEND(&values, format("%s.%s", stays ? "x" : "s", stays ? each->quoted : each->staged));
     }
-    steps_statement(load->steps,
-                    SQL(load, load->dialect->statements->copy_rows, {"name", copy},
-                        {"columns", LIST_OF(column_list(load, "s.{staged}", is_key), "x.*")},
-                        {"rest", joined_on(load, row_matches(load, STAGED_VERSION))}));
+    const char *copy =
+        load_copy_rows(load, "versions", LIST_OF(column_list(load, "s.{staged}", is_key), "x.*"),
+                       joined_on(load, row_matches(load, STAGED_VERSION)));
     struct insertion *rows = NEW(struct insertion);
     *rows = (struct insertion){join_strings(&values, ", "), ask_carried(load),
                                format("%s s JOIN %s x ON %s WHERE %s", load->stage, copy,

@@ -56,6 +56,12 @@ static void await_one(const struct migration *migration, const pid_t *children)
     }
 }
 
+void migrate_make_folder(const char *path)
+{
+    if (path && mkdir(path, 0777) != 0 && errno != EEXIST)
+        fail_system("could not create the folder %s", quoted(path));
+}
+
 void migrate(struct migration *migration, size_t verdicts[VERDICTS])
 {
     const struct resources *all = &migration->resources;
@@ -67,8 +73,8 @@ void migrate(struct migration *migration, size_t verdicts[VERDICTS])
         MAX(all->memory_bytes / jobs - RESOURCES_MIN_MEMORY / 2, RESOURCES_MIN_MEMORY),
         MAX(all->threads / jobs, 1), all->temp_dir};
     resources_settle(&share);
-    if (migration->script_folder && mkdir(migration->script_folder, 0777) != 0 && errno != EEXIST)
-        fail_system("could not create the folder %s", quoted(migration->script_folder));
+    migrate_make_folder(migration->script_folder);
+    migrate_make_folder(migration->reject_folder);
 
     pid_t *children = NEW_ARRAY(pid_t, count);
     for (size_t i = 0; i < count + jobs; i++) {

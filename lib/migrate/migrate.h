@@ -7,7 +7,15 @@
 #include "load/load.h"
 #include "migrate/snapshot.h"
 
-enum tally { TALLY_INSERTED, TALLY_UPDATED, TALLY_DELETED, TALLY_IGNORED, TALLY_CASCADED, TALLIES };
+enum tally {
+    TALLY_INSERTED,
+    TALLY_UPDATED,
+    TALLY_DELETED,
+    TALLY_IGNORED,
+    TALLY_REJECTED,
+    TALLY_CASCADED,
+    TALLIES
+};
 
 enum verdict { VERDICT_FAILED, VERDICT_UNKNOWN, VERDICT_DONE, VERDICTS };
 
@@ -35,14 +43,20 @@ struct migration {
     size_t jobs;
     bool no_delete, no_load, dry_run;
     const char *script_folder; /* scripts go here in place of being run */
+    const char *reject_folder; /* each target's bad rows go into a folder of its own in this */
+    struct row_limit reject_limit;
 };
 
 /* Counts the targets that had each verdict. */
 void migrate(struct migration *migration, size_t verdicts[VERDICTS]);
+/* Unless the path is NULL, or it is there. */
+void migrate_make_folder(const char *path);
 /* The work of one target's process. */
 void migrate_target(const struct migration *migration, size_t index,
                     const struct resources *resources);
 
+/* Whether any target that was done had a row inserted, updated or deleted. */
+bool report_has_changes(const struct migration *migration);
 void report_heading(const struct migration *migration, struct buf *out);
 void report_as_table(const struct migration *migration, struct buf *out);
 /* The members of a JSON object, each after a comma. */

@@ -3,10 +3,23 @@
 #include "base/text.h"
 #include "migrate/migrate.h"
 
-static const char *const tally_names[] = {"inserted", "updated", "deleted", "ignored", "cascaded"};
+static const char *const tally_names[] = {"inserted", "updated", "deleted",
+                                          "ignored",  "reject",  "cascaded"};
 
-/* Cascades are told on standard error. */
-enum { TALLIES_SHOWN = TALLY_CASCADED };
+/* Rejects and cascades are told on standard error. */
+enum { TALLIES_SHOWN = TALLY_REJECTED };
+
+bool report_has_changes(const struct migration *migration)
+{
+    for (size_t index = 0; index < migration->targets.count; index++) {
+        const struct outcome *outcome = migration->targets.items[index].outcome;
+        for (size_t i = 0; i < migration->plan.count; i++)
+            for (enum tally tally = TALLY_INSERTED; tally <= TALLY_DELETED; tally++)
+                if (outcome->tallies[i][tally])
+                    return true;
+    }
+    return false;
+}
 
 static void add_cell(struct buf *out, const char *text, size_t width)
 {
@@ -61,7 +74,9 @@ void report_as_table(const struct migration *migration, struct buf *out)
                            tally + 1 < TALLIES_SHOWN ? ' ' : '\n');
         }
     }
-    if (migration->dry_run || migration->script_folder)
+    if (migration->settings.only_compares)
+        buf_add_text(out, "this was a check, so nothing was changed\n");
+    else if (migration->dry_run || migration->script_folder)
         buf_printf(out, "%s, so nothing was changed\n",
                    migration->script_folder ? "the scripts were saved" : "this was a dry run");
 }

@@ -2,6 +2,8 @@
 
 #include <dirent.h>
 
+#include "csv/rejects.h"
+
 static struct extent copy_all(struct input *from, struct spill *to)
 {
     struct extent extent = {to->size, 0};
@@ -131,7 +133,7 @@ struct reader *snapshot_open(const struct snapshot *snapshot, size_t entry,
     *input = (struct part_input){
         {.stream.fill = read_part, .name = part->name, .fd = -1}, snapshot, entry};
     if (!part->export.count)
-        return reader_open(&input->input, snapshot->layout, wanted);
+        return reader_open(&input->input, rejects_layout(&input->input, snapshot->layout), wanted);
     struct reader *reader = reader_open_bare(&input->input, export_names(&part->export));
     reader->layout = snapshot->layout;
     return reader;

@@ -1,6 +1,7 @@
 /* Turns each entry of the plan into a sync, and applies them all to one database. */
 #include <ctype.h>
 
+#include "load/cascade.h"
 #include "migrate/migrate.h"
 #include "script/script.h"
 #include "sync/sync.h"
@@ -41,14 +42,43 @@ static struct sync sync_of_entry(const struct migration *migration, size_t index
 }
 
 /* Numbered, since two targets can differ in nothing that a file's name can hold. */
-static const char *script_path(const struct migration *migration, size_t index)
+static const char *path_of_target(const struct migration *migration, size_t index,
+                                  const char *folder)
 {
     const char *label = migration->targets.items[index].database->label;
     char *name = alloc_string((struct span){label, strcspn(label, "?")});
     name = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
     for (char *at = name; *at; at++)
         *at = isalnum((unsigned char)*at) ? *at : '_';
-    return format("%s/%02zu-%.100s.sql", migration->script_folder, index + 1, name);
+    return format("%s/%02zu-%.100s", folder, index + 1, name);
+}
+
+/* Named as a folder given to --from has them. Every table has one, so the plan can be run on it. */
+static void open_rejects(const struct migration *migration, size_t index, struct sync *syncs)
+{
+    const char *folder = path_of_target(migration, index, migration->reject_folder);
+    migrate_make_folder(folder);
+    for (size_t i = 0; i < migration->plan.count; i++) {
+        const char *name = table_name_text(migration->plan.items[i].table);
+        if (strchr(name, '/'))
+            fail("no file of rejects can be named after the table %s", quoted(name));
+        syncs[i].reject_output = output_open(format("%s/%s.csv", folder, name));
+        syncs[i].reject_limit = migration->reject_limit;
+    }
+}
+
+/* NULL if the steps are to be run. */
+static struct script *open_script(const struct migration *migration, size_t index, struct run *run)
+{
+    const struct database *database = migration->targets.items[index].database;
+    if (migration->script_folder)
+        return script_open(database->engine,
+                           output_open(format("%s.sql", path_of_target(migration, index,
+                                                                       migration->script_folder))),
+                           database->lock_milliseconds);
+    return migration->settings.only_compares && !run_may_stage(run)
+               ? script_to_nowhere(database->engine)
+               : NULL;
 }
 
 static void take_turns(struct run *run, const struct sync *syncs, size_t count)
@@ -66,7 +96,8 @@ static void note_tallies(uint64_t *tallies, const struct sync *sync)
     tallies[TALLY_UPDATED] = sync->changed[OP_UPDATE];
     tallies[TALLY_DELETED] = sync->changed[OP_DELETE];
     tallies[TALLY_IGNORED] = sync_unchanged(sync) + sync_left_out(sync);
-    tallies[TALLY_CASCADED] = sync_cascaded(sync);
+    tallies[TALLY_REJECTED] = sync_rejected(sync);
+    tallies[TALLY_CASCADED] = cascade_total(sync->load);
 }
 
 void migrate_target(const struct migration *migration, size_t index,
@@ -74,12 +105,12 @@ void migrate_target(const struct migration *migration, size_t index,
 {
     const struct plan *plan = &migration->plan;
     const struct target *target = &migration->targets.items[index];
-    struct script *script =
-        migration->script_folder
-            ? script_open(target->database->engine, output_open(script_path(migration, index)))
-            : NULL;
-    struct run *run =
-        run_new(connection_open(target->database, script ? ACCESS_READ : ACCESS_WRITE), resources);
+    bool checks = migration->settings.only_compares;
+    enum access access = migration->script_folder ? ACCESS_READ
+                         : checks                 ? ACCESS_COMPARE
+                                                  : ACCESS_WRITE;
+    struct run *run = run_new(connection_open(target->database, access), resources);
+    struct script *script = open_script(migration, index, run);
     struct steps *steps = script ? &script->steps : &run->steps;
     struct catalog catalog = plan_read_catalog(plan, run->connection);
     struct sync *syncs = NEW_ARRAY(struct sync, plan->count);
@@ -88,7 +119,9 @@ void migrate_target(const struct migration *migration, size_t index,
     const struct database *source = migration->snapshot.database;
     bool is_own_source =
         migration->no_load && source && connection_leads_to(run->connection, source);
-    if (!script)
+    if (migration->reject_folder)
+        open_rejects(migration, index, syncs);
+    if (!script && !checks)
         take_turns(run, syncs, plan->count);
     for (size_t i = 0; i < plan->count; i++) {
         const struct strings *key = &plan->items[i].key;
@@ -112,17 +145,19 @@ void migrate_target(const struct migration *migration, size_t index,
 
     if (script) {
         script_close(script, !migration->dry_run);
-        outputs_finish();
-    } else if (migration->dry_run) {
+    } else if (migration->dry_run && !checks) {
         run_rollback(run);
-    } else {
+    } else if (!checks) {
+        outputs_prepare();
         target->outcome->verdict = VERDICT_UNKNOWN;
         run_commit(run);
         diag_commit_done(EXIT_SUCCESS);
+        target->outcome->verdict = VERDICT_DONE;
     }
+    outputs_finish();
     target->outcome->verdict = VERDICT_DONE;
     for (size_t i = 0; i < plan->count; i++)
-        sync_notice_cascades(&syncs[i]);
+        sync_notice(&syncs[i]);
     connection_close(run->connection);
     free(syncs);
 }

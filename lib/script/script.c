@@ -193,18 +193,25 @@ static void end_rows(struct steps *steps)
         send_some(script);
 }
 
-struct script *script_open(const struct engine *engine, struct output *out)
+struct script *script_open(const struct engine *engine, struct output *out,
+                           uint32_t lock_milliseconds)
 {
     const struct client *client = engine->client;
     struct script *script = NEW(struct script);
     *script = (struct script){{engine->dialect, take, add_rows, end_rows,
-                               .stages_before_begin = client->stages_before_begin, .gate = ""},
+                               .stages_before_begin = client->stages_before_begin, .gate = "",
+                               .lock_milliseconds = lock_milliseconds},
                               client,
                               out};
     out->ending = client->failure;
-    PRINT(script, client->prologue, {"session", engine->dialect->statements->session});
+    PRINT(script, client->prologue, {"session", steps_session(engine->dialect, lock_milliseconds)});
     send_some(script);
     return script;
+}
+
+struct script *script_to_nowhere(const struct engine *engine)
+{
+    return script_open(engine, output_open("/dev/null"), 0);
 }
 
 void script_close(struct script *script, bool commit)

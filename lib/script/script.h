@@ -32,7 +32,10 @@ struct script {
 };
 
 /* Writes the prologue at once. */
-struct script *script_open(const struct engine *engine, struct output *out);
+struct script *script_open(const struct engine *engine, struct output *out,
+                           uint32_t lock_milliseconds);
+/* For steps that are only to be counted. */
+struct script *script_to_nowhere(const struct engine *engine);
 /* Ends the script, and writes all of it. The caller finishes the output. */
 void script_close(struct script *script, bool commit);
 

@@ -9,6 +9,9 @@
 #include "sql/template.h"
 #include "sql/type.h"
 
+#define TURN_WAS_STOPPED                                                                           \
+    "the wait for the lock that another load of the table holds was stopped, or timed out"
+
 /* How names and values are written. */
 struct spelling {
     const char *name_quotes; /* the opening one and the closing one */
@@ -80,8 +83,16 @@ struct questions {
      */
     const char *typed_opening;
     /* A query that waits for other loads of the table, which need not exist, and gives a `message`
-     * if it could not. */
+     * if it could not. This and statements.take_turn have the parts of statements.limit_waits. */
     const char *turn;
+    /* Whether locks on rows are enough: a unique index on NOT NULL columns, all among {key_names},
+     * keeps a key from coming twice. {locks} is 1 if any row is to be locked. */
+    const char *key_is_enforced;
+    /* A subquery: locks the rows x that meet {condition} with some s, and gives the COUNT of
+     * {counted}. The second is optional, for rows that are to be deleted. */
+    const char *lock_rows, *lock_doomed_rows;
+    /* A query for the `name` and `definition` of each CHECK that is in force; see find_checks. */
+    const char *checks;
     /* A query that gives a `message` if the table cannot be loaded safely. */
     const char *obstacle;
     const char *is_view,
@@ -106,9 +117,13 @@ struct statements {
     const char *session;       /* sets everything that results depend on */
     const char *begin;         /* starts the transaction, unless `session` has */
     const char *begin_briefly; /* starts one for staging, unless `session` has */
+    const char *limit_waits;   /* for locks: {milliseconds}, or {seconds} rounded up */
     const char *take_turn;     /* where questions.turn cannot; {number} is unique in the load */
-    const char *lock;          /* keeps other writers out; {key_names}, as literals */
-    const char *pin_zone;      /* makes the session's zone UTC if {condition} */
+    const char *before_locks;  /* {key_names}, as literals */
+    const char *lock_table;    /* keeps other writers out, unless `begin` does */
+    /* Where `begin` does: these let them in again, before anything has been changed. */
+    const char *share_tables[2];
+    const char *pin_zone; /* makes the session's zone UTC if {condition} */
 
     const char *create_stage; /* dl_op, dl_line and the select list {columns} */
     /* For rows that come as text: makes the table {name} with {columns}, each of which is
@@ -120,7 +135,10 @@ struct statements {
     const char *old_column;      /* {value} in that list, where it must take NULL */
     const char *begin_zoned_rows, *end_zoned_rows; /* around rows that may have times in UTC */
     const char *begin_zoned_update; /* {tests}, by typed_ambiguity; end_zoned_rows follows it */
-    const char *after_staging;      /* {columns} are what it is searched by */
+    /* Lets rows of {rows} be found by dl_line: a statement, with {name} for the index and {bare}
+     * for the table's own name; or else {line_index} in the statements that make a stage. */
+    const char *index_lines, *line_index;
+    const char *after_staging; /* {columns} are what it is searched by */
     /* Gives the stage's {staged} the storage class that the untyped {column} has, if {condition}.
      */
     const char *adopt_stored_type;
@@ -176,6 +194,8 @@ struct dialect {
     /* Optional, for what it exports beyond ISO 8601 and reads back with no doubt about the meaning:
      * appends an ordinary time that is otherwise the same. False for anything else. */
     bool (*ordinary_time)(struct buf *out, struct span value, const struct type *type);
+    /* Optional, where a `definition` of questions.checks is the whole table's: its conditions. */
+    struct strings (*find_checks)(const char *definition);
     /* Where it has no typed_loss: each type that can lose a value, ending with a NULL kind. */
     const struct candidate *candidates;
 

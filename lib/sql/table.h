@@ -11,6 +11,7 @@ struct table_column {
     bool is_computed;   /* it cannot be written */
     bool is_identity;   /* it cannot be updated */
     bool fills_in_null; /* as an auto-increment column does */
+    bool is_picky;      /* it may refuse a value that its type takes, as a domain does */
     bool is_collated;   /* text that is spelled differently may be equal */
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "csv/field.h"
+#include "csv/rejects.h"
 #include "csv/rewrite.h"
 #include "db/spell.h"
 #include "key/instant.h"
@@ -111,11 +112,14 @@ static bool convert_bytes(struct converter *it, const struct rewritten_field *fi
     if (wanted != NATURE_TEXT)
         return false;
     struct span text = bytes_of(it, value);
-    if (text_find_invalid(text) || span_has(text, '\0'))
-        fail_at(field->from->name, field->line,
-                "column %s has bytes that are not text, but goes into a text column\n"
-                "make that column binary, or give --as COLUMN:hex to store them in hex",
-                quoted(field->from->columns.names.items[field->column]));
+    if (text_find_invalid(text) || span_has(text, '\0')) {
+        rejects_add(field->from->rejects, field->line,
+                    it->by_column[field->column].is_key ? REJECT_BAD_KEY : REJECT_BAD_VALUE,
+                    format("column %s has bytes that are not text, but goes into a text column\n"
+                           "make that column binary, or give --as COLUMN:hex to store them in hex",
+                           quoted(field->from->columns.names.items[field->column])));
+        return false;
+    }
     spell_text(out, text);
     return true;
 }

@@ -8,6 +8,7 @@
 
 struct conversion {
     const struct type *from, *to; /* NULL `to` keeps the value as the source exports it */
+    bool is_key;
 };
 
 /* `by_column` has one for each of the source's columns. The layout's NULL markers are applied too.

@@ -19,6 +19,7 @@ struct reader *ledger_replay(struct ledger *ledger)
 {
     struct reader *reader = NEW(struct reader);
     *reader = reader_replay(ledger->header.owner, ledger->header, take_chunk, ledger);
+    reader->max_record_bytes = MAX_PAIR_BYTES;
     ledger->next = 0;
     return reader;
 }

@@ -106,6 +106,7 @@ struct sync_rules *sync_rules_new(struct sync *sync, const struct dialect *diale
     sync->split.drop = strings_copy(sync->split.drop);
     for (size_t i = 0; i < source->names.count; i++) {
         const char *name = source->names.items[i];
+        rules->conversions[i].is_key = is_key[i];
         if (sync->typed_source.export)
             rules->conversions[i].from = &sync->typed_source.export->items[i].type;
         if (is_partial_mark(name) && sync->settings.reload)

@@ -5,8 +5,11 @@
 #include "key/dates.h"
 #include "key/instant.h"
 #include "load/reconcile.h"
+#include "load/set_aside.h"
+#include "sync/bad_rows.h"
 #include "sync/handover.h"
 #include "sync/rules.h"
+#include "sync/seen.h"
 #include "sync/tables.h"
 
 static bool take_nothing(struct reader *reader, struct block *block)
@@ -37,7 +40,7 @@ static const char *rows_in_scope(const struct sync *sync)
 }
 
 /* `from` is NULL if there is nothing to read. */
-static struct reader *open_target(const struct sync *sync, const struct sync_rules *rules,
+static struct reader *open_target(struct sync *sync, const struct sync_rules *rules,
                                   const char *from)
 {
     const struct table *table = sync->settings.catalog;
@@ -51,6 +54,7 @@ static struct reader *open_target(const struct sync *sync, const struct sync_rul
     /* Which of two rows with one key comes first must not depend on the table's size. */
     if (table->is_large && is_whole && sync->resources->threads > 1 && !sync->duplicates)
         export.large_table = &table->name;
+    sync->fetched = export;
     if (from)
         return export_open(sync->target->connection, &export);
     struct reader *empty = NEW(struct reader);
@@ -104,6 +108,7 @@ static struct join prepare_join(struct sync *sync, struct sync_rules *rules, str
     /* What the catalog's types refuse is found in staging, and only in the rows written. */
     join.source.typed = key_of_typed_columns(&rules->loading, &source->columns);
     join.target.typed.count = 0;
+    join.source.key.rejects = join.source.typed.rejects = sync->settings.rejects;
     sync->split.with_lines = sync->split.without_header = true;
     sync->split.with_unchanged =
         sync->tables[OP_UNCHANGED] || sync->settings.witnesses == WITNESS_UNCHANGED;
@@ -127,14 +132,6 @@ static struct strings delta_names(const struct sync *sync, const struct join *jo
     return names;
 }
 
-static bool has_tables(const struct sync *sync)
-{
-    for (enum op op = OP_UNCHANGED; op <= OP_DELETE; op++)
-        if (sync->tables[op])
-            return true;
-    return false;
-}
-
 static enum witnesses witnesses_of(const struct sync *sync)
 {
     bool finds_deletes =
@@ -142,30 +139,31 @@ static enum witnesses witnesses_of(const struct sync *sync)
     return finds_deletes ? WITNESS_DELETES : WITNESS_UNCHANGED;
 }
 
-static void stage_witnesses(struct sync *sync)
+static void compare_and_stage(struct sync *sync, struct join join, struct handover *handover)
 {
-    struct reader *rows = ledger_replay(&sync->ledger);
-    struct block block = {0};
-    while (reader_next(rows, &block))
-        load_stage(sync->load, &block);
-    block_free(&block);
-    load_end_staging(sync->load);
-}
-
-static void compare_and_stage(struct sync *sync, const struct join *join, struct handover *handover)
-{
-    bool keeps_rows = has_tables(sync) || sync->settings.witnesses;
-    handover_start(handover, sync->load, &sync->ledger.header, keeps_rows ? &sync->ledger : NULL);
-    if (join->source.key.count)
-        hash_join(join);
+    struct load *load = sync->load;
+    bool is_run = load->steps->is_run;
+    bool keeps_rows = tables_are_wanted(sync) || sync->settings.witnesses || sync->reject_output ||
+                      (sync->capture && !is_run);
+    if (is_run && !sync->settings.only_compares)
+        join.router = seen_router(sync->seen = seen_new(), join.router);
+    handover_start(handover, load, &sync->ledger.header, keeps_rows ? &sync->ledger : NULL);
+    if (join.source.key.count)
+        hash_join(&join);
     else
-        route_all_as_new(join);
+        route_all_as_new(&join);
     handover_finish(handover);
-    load_end_staging(sync->load);
-    if (join->target.reader->input)
-        reader_close(join->target.reader);
-    if (reconcile_begin(sync->load))
-        stage_witnesses(sync);
+    bad_rows_check(sync);
+    load_end_staging(load);
+    bad_rows_check(sync);
+    if (join.target.reader->input)
+        reader_close(join.target.reader);
+    if (is_run)
+        set_aside_withdraw(load);
+    if (reconcile_begin(load))
+        load_stage_all(load, ledger_replay(&sync->ledger));
+    if (is_run)
+        bad_rows_spare_keys(sync);
 }
 
 void sync_stage(struct sync *sync, struct steps *steps, size_t part)
@@ -174,10 +172,13 @@ void sync_stage(struct sync *sync, struct steps *steps, size_t part)
     settings->table = settings->catalog->name;
     settings->origin = sync->source->name;
     scope_spell_as(&settings->scope, &settings->catalog->columns);
+    bad_rows_begin(sync);
+    /* With no stage, the old values for a delta come from the comparison. */
+    sync->split.with_old |= sync->capture && !steps->is_run;
     const char *from = sync->fetch == FETCH_NOTHING ? NULL : rows_in_scope(sync);
     if (from && has_no_rows(sync->target->connection, from))
         from = NULL;
-    settings->into_empty_table = sync->may_load_directly && !from;
+    settings->into_empty_table = sync->may_load_directly && !from && !sync->capture;
 
     struct sync_rules *rules = sync_rules_new(sync, steps->dialect, !from);
     settings->rules = &rules->loading;
@@ -197,70 +198,5 @@ void sync_stage(struct sync *sync, struct steps *steps, size_t part)
     sync->ledger = (struct ledger){columns_new(sync->source->name, delta_names(sync, &join)),
                                    spill_new(sync->resources->temp_dir)};
     sync->load = load_begin(steps, part, settings, &sync->ledger.header);
-    compare_and_stage(sync, &join, handover);
-}
-
-static bool may_cascade(const struct sync *sync)
-{
-    return sync->settings.reload || sync->load->staged[OP_UPDATE] ||
-           sync->load->staged[OP_DELETE] || sync->load->is_reconciled;
-}
-
-void sync_apply(struct sync *syncs, size_t count, struct steps *steps, bool is_dry_run)
-{
-    struct load **loads = NEW_ARRAY(struct load *, count);
-    const struct references *actions = NULL;
-    for (size_t i = 0; i < count; i++) {
-        loads[i] = syncs[i].load;
-        if (!actions && may_cascade(&syncs[i]))
-            actions = catalog_read_actions(syncs[i].target->connection);
-        syncs[i].settings.actions = actions;
-    }
-    loads_check(steps, loads, count);
-    for (size_t i = 0; i < count; i++) {
-        if (has_tables(&syncs[i]))
-            tables_write(&syncs[i]);
-        spill_free(&syncs[i].ledger.spill);
-    }
-    loads_change(steps, loads, count, is_dry_run);
-    for (size_t i = 0; i < count; i++)
-        for (enum op op = OP_INSERT; op <= OP_DELETE; op++)
-            syncs[i].changed[op] = steps->is_run ? strtoull(load_changed(loads[i], op), NULL, 10)
-                                                 : loads[i]->staged[op];
-    free(loads);
-}
-
-uint64_t sync_unchanged(const struct sync *sync)
-{
-    uint64_t staged = sync->load->staged[OP_UPDATE];
-    return sync->compared[OP_UNCHANGED] + staged - MIN(sync->changed[OP_UPDATE], staged);
-}
-
-uint64_t sync_left_out(const struct sync *sync)
-{
-    const uint64_t *left_out = sync->load->left_out;
-    return left_out[OP_INSERT] + left_out[OP_UPDATE] + left_out[OP_DELETE];
-}
-
-uint64_t sync_cascaded(const struct sync *sync)
-{
-    uint64_t rows = 0;
-    for (size_t i = 0; i < sync->load->cascades.count; i++)
-        if (sync->load->cascades.items[i].rows)
-            rows += strtoull(sync->load->cascades.items[i].rows, NULL, 10);
-    return rows;
-}
-
-void sync_notice_cascades(const struct sync *sync)
-{
-    for (size_t i = 0; i < sync->load->cascades.count; i++) {
-        struct cascade each = sync->load->cascades.items[i];
-        const char *table = sync->settings.catalog->columns.owner;
-        const char *child = quoted(each.reference->child_label);
-        if (!each.rows)
-            notice("changes to %s may have cascaded to %s, which could not be read", table, child);
-        else if (strcmp(each.rows, "0") != 0)
-            notice("changes to %s cascaded to %s row%s of %s", table, each.rows,
-                   strcmp(each.rows, "1") == 0 ? "" : "s", child);
-    }
+    compare_and_stage(sync, join, handover);
 }

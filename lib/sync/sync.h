@@ -33,11 +33,16 @@ struct sync {
     const struct resources *resources;
     enum sync_fetch fetch;
     bool may_load_directly;
+    struct output *reject_output; /* if set, bad rows go here, and the rest are loaded */
+    struct row_limit reject_limit;
+    struct capture *capture; /* if set, it gets the changes */
 
     /* Results. */
     uint64_t compared[OP_DELETE + 1], changed[OP_DELETE + 1];
     struct load *load;
     struct ledger ledger;
+    struct export fetched; /* the columns that were read */
+    struct seen *seen;
 };
 
 /* Reads the source to its end, and stages what differs. `steps` are the target's own, or a script.
@@ -45,14 +50,14 @@ struct sync {
 void sync_stage(struct sync *sync, struct steps *steps, size_t part);
 
 /* Applies the staged tables, short of the commit. If the steps are run, `changed` is what the
- * database did; if not, it is what was staged. */
+ * database did, or would do; if not, it is what was staged. */
 void sync_apply(struct sync *syncs, size_t count, struct steps *steps, bool is_dry_run);
 
-/* Rows that matched and were not changed; and changes that were left out. */
+/* Rows that matched and were not changed; changes that were left out; and rows set aside. */
 uint64_t sync_unchanged(const struct sync *sync);
 uint64_t sync_left_out(const struct sync *sync);
-/* Rows of other tables that its changes cascaded to. The second says so on standard error. */
-uint64_t sync_cascaded(const struct sync *sync);
-void sync_notice_cascades(const struct sync *sync);
+uint64_t sync_rejected(const struct sync *sync);
+/* Says what else happened, even when nobody is watching: cascades, and rows set aside. */
+void sync_notice(const struct sync *sync);
 
 #endif

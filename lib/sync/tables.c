@@ -1,14 +1,15 @@
 #include "sync/tables.h"
 
-#include "base/bitset.h"
 #include "db/export.h"
 #include "sql/tagged.h"
 
-/* Lines of the source, and for deletes their places in the delta. */
-struct verdict {
-    bool is_known;
-    struct bitset updated, respelled, cancelled;
-};
+bool tables_are_wanted(const struct sync *sync)
+{
+    for (enum op op = OP_UNCHANGED; op <= OP_DELETE; op++)
+        if (sync->tables[op])
+            return true;
+    return false;
+}
 
 static void read_lines(struct connection *connection, const char *from, struct bitset *lines)
 {
@@ -25,9 +26,10 @@ static void read_lines(struct connection *connection, const char *from, struct b
     reader_close(reader);
 }
 
-static struct verdict ask_verdict(const struct sync *sync)
+struct verdict tables_ask(const struct sync *sync)
 {
-    struct verdict verdict = {sync->load->steps->is_run && !sync->load->is_direct};
+    struct verdict verdict = {sync->load->steps->is_run && !sync->load->is_direct &&
+                              tables_are_wanted(sync)};
     if (!verdict.is_known)
         return verdict;
     struct connection *connection = sync->target->connection;
@@ -39,13 +41,17 @@ static struct verdict ask_verdict(const struct sync *sync)
     return verdict;
 }
 
-/* OP_COUNT for a delete that was cancelled. Updates that are left out were not put to the database.
+/* OP_COUNT for a rejected row, or a delete that was cancelled. Updates that are left out were not
+ * put to the database.
  */
 static enum op true_op(const struct sync *sync, const struct verdict *verdict, enum op op,
                        uint64_t place)
 {
     if (op == OP_DELETE)
-        return bitset_has(&verdict->cancelled, place) ? OP_COUNT : op;
+        return bitset_has(&verdict->cancelled, place) || sync->load->withholds_deletes ? OP_COUNT
+                                                                                       : op;
+    if (rejects_have(sync->settings.rejects, place))
+        return OP_COUNT;
     if (op == OP_INSERT && bitset_has(&verdict->respelled, place))
         op = OP_UPDATE;
     if (op != OP_UPDATE || !verdict->is_known || sync->settings.no_update)
@@ -67,9 +73,10 @@ static void write_row(struct output *out, const struct load *load, const struct 
     output_drain(out);
 }
 
-void tables_write(struct sync *sync)
+void tables_write(struct sync *sync, const struct verdict *verdict)
 {
-    struct verdict verdict = ask_verdict(sync);
+    if (!tables_are_wanted(sync))
+        return;
     struct reader *rows = ledger_replay(&sync->ledger);
     struct fields fields = fields_new(rows->columns.names.count);
     struct block block = {0};
@@ -78,7 +85,7 @@ void tables_write(struct sync *sync)
         for (size_t row = 0; row < block_rows(&block); row++) {
             fields_split(&fields, block_row(&block, row));
             enum op op = op_named(fields_get(&fields, 0));
-            op = true_op(sync, &verdict, op,
+            op = true_op(sync, verdict, op,
                          op == OP_DELETE ? ++deletes
                                          : strtoull(fields_get(&fields, 1).data, NULL, 10));
             if (op != OP_COUNT && sync->tables[op])

@@ -18,7 +18,8 @@ const struct catalog_queries mysql_catalog = {
         "  IF(data_type REGEXP '^(tiny|medium){0,1}text' AND character_set_name NOT LIKE 'utf8%',\n"
         "    CONCAT('varchar(', character_maximum_length, ')'), column_type) AS type,\n"
         "  is_nullable = 'NO' AS not_null, generation_expression <> '' AS is_computed,\n"
-        "  extra LIKE '%auto_increment%' AS fills_in_null, 1 AS is_collated\n"
+        "  extra LIKE '%auto_increment%' AS fills_in_null, 1 AS is_collated,\n"
+        "  character_set_name <> 'utf8mb4' AS is_picky\n"
         "  FROM information_schema.columns c" WANTED("c")
         "  AND NOT (column_name = 'my_row_id' AND extra LIKE '%INVISIBLE%')\n" BY_TABLE("c") "ordinal_position",
     .views = "SELECT " TABLE("v") " FROM information_schema.views v" WANTED("v"),

@@ -81,23 +81,28 @@ static const struct statements statements = {
         "START TRANSACTION",
     .begin_briefly = "START TRANSACTION",
     /* MariaDB needs hash joins where the key has no index, and misuses them where it has. */
-    .lock =
+    .before_locks =
         "SET @dl_indexed = EXISTS (SELECT 1 FROM information_schema.statistics\n"
         "  WHERE table_schema = {schema_literal} AND table_name = {name_literal}\n"
         "  AND seq_in_index = 1 AND column_name IN ({key_names}));\n"
         "SET @dl_unused = 0 /*M! , join_cache_level = IF(@dl_indexed, 2, 4) */",
+    .limit_waits = "SET innodb_lock_wait_timeout = {seconds}, lock_wait_timeout = {seconds}",
+    /* A level takes effect from the next transaction, which autocommit = 0 starts. */
+    .share_tables = {"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED", "COMMIT"},
     .pin_zone = "SET time_zone = IF({condition}, '+00:00', @@time_zone)",
 
     /* The outer join makes every column nullable. */
     .create_stage =
         "DROP TEMPORARY TABLE IF EXISTS {stage};\n"
         "CREATE TEMPORARY TABLE {stage} (" MYSQL_ROW_KEY
-        ", dl_op char(1), dl_line bigint)\n"
+        ", dl_op char(1), dl_line bigint{line_index})\n"
         "  ENGINE=InnoDB AS SELECT {columns}\n"
         "  FROM (SELECT 1) dl_one LEFT JOIN {table} x ON FALSE LIMIT 0",
     .create_text_stage = "CREATE TEMPORARY TABLE {name} (" MYSQL_ROW_KEY
                          ", dl_op char(1), dl_line bigint,\n"
-                         "  {columns}) ENGINE=InnoDB CHARSET utf8mb4",
+                         "  {columns}{line_index}) ENGINE=InnoDB CHARSET utf8mb4",
+    /* CREATE INDEX would commit. */
+    .line_index = ", KEY (dl_line)",
     .text_stage_type = "longblob",
     .given_column = "CAST(NULL AS char(20000000) CHARSET utf8mb4) COLLATE utf8mb4_bin AS {staged}",
     /* Exports give TIMESTAMP values in UTC. Defaults and triggers keep the session's own zone. */
@@ -119,9 +124,10 @@ static const struct statements statements = {
     .image_column = "image",
     .drop_temporary = "DROP TEMPORARY TABLE {name}",
 
-    .update = "UPDATE {rows} x JOIN {stage} s ON {condition}\n  SET {assignments}",
+    /* Read first, the table would have all its rows locked. */
+    .update = "UPDATE {stage} s STRAIGHT_JOIN {rows} x ON {condition}\n  SET {assignments}",
     .assigned = "x.{column}",
-    .delete = "DELETE x FROM {rows} x JOIN {stage} s ON {condition}",
+    .delete = "DELETE x FROM {stage} s STRAIGHT_JOIN {rows} x ON {condition}",
     .delete_scope = "DELETE x FROM {rows} x{scope}",
     .insert = "INSERT INTO {table} ({columns})",
     /* For MariaDB's sequences. SETVAL never moves one back, but takes only a literal; so this gives

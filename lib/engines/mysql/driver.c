@@ -12,7 +12,8 @@ bool mysql_note_error(struct mysql *it)
     unsigned number = my.mysql_errno(it->server);
     enum error_kind kind = error_kind_of(my.mysql_sqlstate(it->server));
     if (number == ERROR_CHECK_VIOLATED || number == ER_TRUNCATED_WRONG_VALUE_FOR_FIELD ||
-        number == ER_NO_DEFAULT_FOR_FIELD)
+        number == ER_NO_DEFAULT_FOR_FIELD || number == ER_SIGNAL_EXCEPTION ||
+        number == ER_VIEW_CHECK_FAILED || number == ER_NO_PARTITION_FOR_GIVEN_VALUE)
         kind = ERROR_IN_ROW;
     if ((number >= CR_MIN_ERROR && number <= CR_MAX_ERROR) || number == ER_CONNECTION_KILLED ||
         number == ER_QUERY_INTERRUPTED || number == ER_ERROR_DURING_COMMIT)
@@ -85,10 +86,12 @@ const struct driver mysql_driver = {
         "{session};\nSET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ;\n"
         "START TRANSACTION WITH CONSISTENT SNAPSHOT",
     .start_writing = "{session};\nSET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
+    /* At any higher level, a change to a temporary table would lock the rows that it reads. */
+    .start_comparing = "{session};\nSET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
     .identity = "SELECT CONCAT_WS(' ', @@hostname, @@port, @@datadir, DATABASE())",
     .hides_tables = hides_tables,
-    .savepoint = "SAVEPOINT dl_step",
-    .rollback_to_savepoint = "ROLLBACK TO dl_step",
+    .savepoint = "SAVEPOINT {name}",
+    .rollback_to_savepoint = "ROLLBACK TO {name}",
     .export_expression = mysql_export_expression,
     .check_url = mysql_check_url,
     .open = mysql_open_server,

@@ -17,6 +17,7 @@
     "    WHERE constraint_schema = " schema " AND table_name = " name                              \
     "\n"                                                                                           \
     "    AND (" MYSQL_ACTS("delete_rule") " OR " MYSQL_ACTS("update_rule") "))"
+#define ESCAPED_QUOTE "'\\\\'''"
 #define FULL_NAME(schema, name) "CAST(CONCAT(" schema ", '.', " name ") AS binary(400))"
 
 const struct questions mysql_questions = {
@@ -37,9 +38,27 @@ const struct questions mysql_questions = {
         "      AND COALESCE(CAST(column_default AS char) REGEXP '^[^'']*[(]', 0))) AS is_carried\n"
         "  FROM information_schema.columns WHERE " IS_THIS,
     .turn =
-        "SELECT 'the wait for another load of the table was stopped' AS message FROM DUAL\n"
+        "SELECT '" TURN_WAS_STOPPED "' AS message FROM DUAL\n"
         "  WHERE NOT GET_LOCK(CONCAT('deltaload ',\n"
-        "    HEX(CRC32(LOWER(CONCAT_WS('.', {schema_literal}, {name_literal}))))), 31536000) <=> 1",
+        "    HEX(CRC32(LOWER(CONCAT_WS('.', {schema_literal}, {name_literal}))))), {seconds}) <=> 1",
+    /* A log of statements cannot take what is written under READ COMMITTED. */
+    .key_is_enforced =
+        "(NOT (@@log_bin AND @@binlog_format = 'STATEMENT') AND EXISTS (SELECT 1\n"
+        "  FROM information_schema.statistics WHERE " IS_THIS " AND non_unique = 0 GROUP BY index_name\n"
+        "  HAVING MIN(COALESCE(column_name IN ({key_names}) AND nullable = '' AND sub_part IS NULL\n"
+        "    AND index_type = 'BTREE', 0)) = 1))",
+    .lock_rows =
+        "(SELECT COUNT({counted}) FROM {stage} s STRAIGHT_JOIN {rows} x ON {condition} FOR UPDATE)",
+    /* MySQL gives a clause as if it were inside a literal, and garbles what is not ASCII. */
+    .checks =
+        "SELECT constraint_name AS name,\n"
+        "  IF(VERSION() LIKE '%Maria%', check_clause, IF(LOCATE(CHAR(92), REPLACE(check_clause, " ESCAPED_QUOTE ", ''))\n"
+        "    OR LENGTH(check_clause) > CHAR_LENGTH(check_clause), NULL,\n"
+        "    REPLACE(check_clause, " ESCAPED_QUOTE ", ''''))) AS definition\n"
+        "  FROM information_schema.check_constraints k WHERE constraint_schema = {schema_literal}\n"
+        "  /*M! AND table_name = {name_literal} */ /*!80016 AND constraint_name IN (SELECT constraint_name\n"
+        "    FROM information_schema.table_constraints WHERE " IS_THIS " AND enforced = 'YES') */\n"
+        "  ORDER BY constraint_name",
     .obstacle = CANNOT_ROLL_BACK "\n  WHERE transactions <> 'YES' AND " IS_THIS,
     .is_view = IS_VIEW,
     /* Only its text says what a view is made of. One whose text is hidden could be made of anything. */

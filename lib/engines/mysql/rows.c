@@ -104,7 +104,7 @@ bool mysql_add_rows(struct connection *connection, const struct destination *to,
                     const struct rowset *batch)
 {
     struct mysql *it = mysql_of(connection);
-    if (!connection_try(connection, connection->driver->savepoint, NULL))
+    if (!connection_mark(connection, "dl_rows"))
         return false;
     if (suits_a_file(to) && !it->refuses_local_files ? load_file(it, to, batch)
                                                      : insert(it, to, batch, statement_bytes(it)))
@@ -113,7 +113,7 @@ bool mysql_add_rows(struct connection *connection, const struct destination *to,
     struct error error = connection->error;
     if (error.kind != ERROR_IN_ROW)
         return false;
-    connection_try(connection, connection->driver->rollback_to_savepoint, NULL);
+    connection_return_to(connection, "dl_rows");
     if (insert(it, to, batch, 0))
         connection->error = error;
     return false;

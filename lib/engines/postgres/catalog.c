@@ -18,6 +18,7 @@ const struct catalog_queries postgres_catalog = {
         "  CASE typtype WHEN 'd' THEN format_type(typbasetype, typtypmod)\n"
         "    ELSE format_type(atttypid, atttypmod) END AS type,\n"
         "  (attnotnull OR typnotnull)::int AS not_null, (attgenerated <> '')::int AS is_computed,\n"
+        "  (typtype = 'd')::int AS is_picky,\n"
         "  (attidentity = 'a')::int AS is_identity, (typname = 'citext' OR attcollation > 1000 AND NOT\n"
  "    (SELECT collisdeterministic FROM pg_collation WHERE oid = attcollation))::int AS is_collated\n" FROM
         "  JOIN pg_attribute ON attrelid = c.oid JOIN pg_type y ON y.oid = atttypid\n" WANTED

@@ -63,7 +63,10 @@ static const struct statements statements = {
         "SET LOCAL jit = off; SET LOCAL work_mem = '64MB'",
     /* Else a delta of a few percent is joined by reading the whole table each time. */
     .begin = "SET LOCAL random_page_cost = 1; SET LOCAL enable_mergejoin = off",
-    .lock = "LOCK TABLE {table} IN SHARE ROW EXCLUSIVE MODE",
+    .limit_waits = "SET LOCAL lock_timeout = {milliseconds}",
+    /* Any writer has this lock, which keeps triggers and indexes as they are. */
+    .before_locks = "LOCK TABLE {table} IN ROW EXCLUSIVE MODE",
+    .lock_table = "LOCK TABLE {table} IN SHARE ROW EXCLUSIVE MODE",
 
     .create_stage =
         "CREATE TEMP TABLE {stage} ON COMMIT DROP AS\n"
@@ -74,6 +77,7 @@ static const struct statements statements = {
     .create_text_stage =
         "CREATE TEMP TABLE {name} (dl_op text, dl_line bigint,\n  {columns}) ON COMMIT DROP",
     .given_column = "NULL::text AS {staged}",
+    .index_lines = "CREATE INDEX ON {rows} (dl_line); ANALYZE {rows} (dl_line)",
     .after_staging = "SET LOCAL default_statistics_target = 10;\nANALYZE {stage} ({columns})",
     .update_stage = "UPDATE {stage} s SET {assignments}\n  WHERE {condition}",
     .copy_rows = "CREATE TEMP TABLE {name} ON COMMIT DROP AS SELECT {columns}\n  FROM {rest}",

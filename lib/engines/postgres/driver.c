@@ -70,8 +70,11 @@ static bool note_error(struct postgres *it, const PGresult *result)
                 pq.PQresultErrorField(result, PG_DIAG_MESSAGE_HINT), column_in_context(context)),
         "\n");
     bool is_lost = !state || pq.PQstatus(it->server) != CONNECTION_OK;
-    connection_note_error(&it->connection, is_lost ? ERROR_LOST : error_kind_of(state), state,
-                          message);
+    /* A trigger may raise any code. */
+    const char *raiser = pq.PQresultErrorField(result, PG_DIAG_SOURCE_FUNCTION);
+    enum error_kind kind =
+        raiser && strcmp(raiser, "exec_stmt_raise") == 0 ? ERROR_IN_ROW : error_kind_of(state);
+    connection_note_error(&it->connection, is_lost ? ERROR_LOST : kind, state, message);
     it->connection.error.row = row_in_context(context);
     return false;
 }
@@ -267,10 +270,11 @@ const struct driver postgres_driver = {
     .catalog = &postgres_catalog,
     .start_reading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {session}",
     .start_writing = "BEGIN ISOLATION LEVEL READ COMMITTED; {session}",
+    .start_comparing = "BEGIN ISOLATION LEVEL REPEATABLE READ; {session}",
     .identity = "SELECT concat(extract(epoch FROM pg_postmaster_start_time()), current_database())",
-    .savepoint = "SAVEPOINT dl_step",
-    .rollback_to_savepoint = "ROLLBACK TO dl_step",
-    .release_savepoint = "RELEASE dl_step",
+    .savepoint = "SAVEPOINT {name}",
+    .rollback_to_savepoint = "ROLLBACK TO {name}",
+    .release_savepoint = "RELEASE {name}",
     .export_expression = export_expression,
     .open = open_server,
     .close = close_server,

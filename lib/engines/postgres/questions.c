@@ -12,6 +12,10 @@
     "    AND NOT (tgisinternal AND tgconstraint <> 0 AND tgfoid < 16384)\n"                        \
     "    AND tgtype & (" events ") <> 0)))"
 
+#define LOCK_ROWS(strength)                                                                        \
+    "(SELECT COUNT({counted}) FROM (SELECT s.dl_op FROM {stage} s JOIN {rows} x ON {condition}\n"  \
+    "  FOR " strength " OF x) s)"
+
 const struct questions postgres_questions = {
     .column_facts =
         "SELECT attname::text AS name, quote_ident(attname) AS quoted,\n"
@@ -41,6 +45,22 @@ const struct questions postgres_questions = {
         " WHERE oid = to_regclass({table_literal})),\n"
         "  quote_ident({schema_literal}), ''))), hashtext(lower({name_literal}))) l"
         " WHERE l::text <> ''",
+    /* Locking a row takes the right to update it. */
+    .key_is_enforced =
+        "(({locks} = 0 OR has_any_column_privilege({table_literal}, 'UPDATE'))\n"
+        "  AND EXISTS (SELECT 1 FROM pg_index JOIN pg_class c ON c.oid = indrelid\n"
+        "  WHERE indrelid = {table_literal}::regclass AND indisunique AND indisvalid AND indpred IS NULL\n"
+        "    AND indexprs IS NULL AND (c.relkind = 'p' OR NOT c.relhassubclass)\n"
+        "    AND NOT EXISTS (SELECT 1 FROM generate_series(0, indnkeyatts - 1) n\n"
+        "      JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[n]\n"
+        "      WHERE NOT attnotnull OR attname NOT IN ({key_names}) OR indcollation[n] <> attcollation)))",
+    /* The weaker lock lets others add rows that refer to this one. */
+    .lock_rows = LOCK_ROWS("NO KEY UPDATE"),
+    .lock_doomed_rows = LOCK_ROWS("UPDATE"),
+    .checks =
+        "SELECT conname AS name, pg_get_expr(conbin, conrelid) AS definition FROM pg_constraint c\n"
+        "  WHERE conrelid = {table_literal}::regclass AND contype = 'c' AND NOT connoinherit\n"
+        "    AND pg_get_constraintdef(c.oid) NOT LIKE '% NOT ENFORCED%' ORDER BY conname",
     /* A row that moves to another partition is deleted and inserted. */
     .typed_assignment = "CASE WHEN c.is_assigned THEN concat(', ', v.first, ' = ', v.second) END",
     /* A cast rounds and cuts. A domain's own checks come when the value is staged. */

@@ -1,3 +1,5 @@
+#include <ctype.h>
+
 #include "engines/sqlite/sqlite.h"
 
 /* SQLite has no escapes, sqlite3 drops the CR of a CRLF, and a chain of || is limited in length. */
@@ -15,6 +17,40 @@ static const char *skip_token(const char *sql, const char *at)
 {
     (void)sql;
     return *at == '[' ? quote_skip_to(at, "]") : NULL;
+}
+
+/* Past the name, literal, comment or byte at `at`. */
+static const char *next_token(const char *at)
+{
+    if (strchr("'\"`", *at))
+        return quote_skip(at, false);
+    if (*at == '[')
+        return quote_skip_to(at, "]");
+    if (strncmp(at, "--", 2) == 0 || strncmp(at, "/*", 2) == 0)
+        return quote_skip_to(at + 2, *at == '-' ? "\n" : "*/");
+    const char *end = at;
+    while (isalnum((unsigned char)*end) || *end == '_' || *end == '$' || *end & 0x80)
+        end++;
+    return end + (end == at);
+}
+
+/* They are kept only in the statement that made the table. */
+static struct strings find_checks(const char *definition)
+{
+    struct strings checks = {0};
+    const char *start = NULL;
+    size_t depth = 0;
+    for (const char *at = definition, *end; *at; at = end) {
+        end = next_token(at);
+        if (!start && span_is_ignoring_case(span_between(at, end), "check"))
+            start = end;
+        depth += start && *at == '(';
+        if (start && *at == ')' && depth && !--depth) {
+            APPEND(&checks, alloc_string(span_trim(span_between(start, end))));
+            start = NULL;
+        }
+    }
+    return checks;
 }
 
 static const struct spelling spelling = {
@@ -51,6 +87,7 @@ static const struct statements statements = {
     .session =
         "PRAGMA foreign_keys = ON; PRAGMA ignore_check_constraints = OFF;\n"
         "PRAGMA temp_store = FILE; PRAGMA main.cache_size = -65536",
+    .limit_waits = "PRAGMA busy_timeout = {milliseconds}",
     .begin = "BEGIN IMMEDIATE; PRAGMA defer_foreign_keys = ON",
 
     .create_stage =
@@ -62,6 +99,7 @@ static const struct statements statements = {
         " IN ('integer', 'real')\n"
         "  FROM {table} x WHERE x.{column} NOTNULL LIMIT 1) WHERE {condition})\n"
         "  AND {staged} = ({staged} + 0) || ''",
+    .index_lines = "CREATE INDEX temp.{name} ON {bare} (dl_line)",
     .update_stage = "UPDATE {stage} AS s SET {assignments}\n  WHERE {condition}",
     .copy_rows = "CREATE TEMP TABLE {name} AS SELECT {columns}\n  FROM {rest}",
     .create_images = "CREATE TEMP TABLE {name} AS SELECT 0 AS dl_line, * FROM {table} WHERE 0",
@@ -87,6 +125,7 @@ const struct dialect sqlite_dialect = {
     .temporary = "temp.{name}",
     .stage_lacks_collation = true,
     .is_dynamically_typed = true,
+    .find_checks = find_checks,
     .candidates = sqlite_candidates,
     .type_declared = sqlite_type,
     .ordinary_time = sqlite_ordinary_time,

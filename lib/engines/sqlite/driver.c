@@ -8,7 +8,12 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { OLDEST_VERSION = 3033000, BUSY_MILLISECONDS = 600000, GRACE_MILLISECONDS = 2000 };
+enum {
+    OLDEST_VERSION = 3033000,
+    BUSY_MILLISECONDS = 600000,
+    GRACE_MILLISECONDS = 2000,
+    POLL_MILLISECONDS = 10
+};
 
 struct sqlite_library lite;
 
@@ -47,7 +52,9 @@ static struct connection *open_file(const struct database *database, enum access
     if (lite.sqlite3_open_v2(*path == '/' ? path : format("./%s", path), &it->file, flags, NULL))
         sqlite_note_error(it);
     else
-        lite.sqlite3_busy_timeout(it->file, BUSY_MILLISECONDS);
+        lite.sqlite3_busy_timeout(it->file, database->lock_milliseconds
+                                                ? (int)database->lock_milliseconds
+                                                : BUSY_MILLISECONDS);
     return &it->connection;
 }
 
@@ -90,9 +97,15 @@ static void take_turn(struct connection *connection, const char *table)
     free(folded);
     if (it->turns < 0 && (it->turns = open(connection->database->path, O_RDWR | O_CLOEXEC)) < 0)
         fail_system("could not write to %s", quoted(connection->database->path));
-    while (fcntl(it->turns, F_OFD_SETLKW, &byte) != 0)
-        if (errno != EINTR)
+    uint32_t patience = connection->database->lock_milliseconds;
+    for (uint32_t waited = 0; fcntl(it->turns, patience ? F_OFD_SETLK : F_OFD_SETLKW, &byte) != 0;
+         waited += POLL_MILLISECONDS) {
+        if (errno != EINTR && errno != EAGAIN)
             fail_system("could not lock %s", quoted(connection->database->path));
+        if (patience && waited >= patience)
+            fail(TURN_WAS_STOPPED);
+        usleep(POLL_MILLISECONDS * 1000);
+    }
 }
 
 static bool run_statement(sqlite3_stmt *statement, struct answer *answer)
@@ -164,9 +177,9 @@ const struct driver sqlite_driver = {
     .start_reading = "BEGIN",
     .start_writing = "{session}",
     .limit_cache = "PRAGMA main.cache_size = -{kibibytes}",
-    .savepoint = "SAVEPOINT dl_step",
-    .rollback_to_savepoint = "ROLLBACK TO dl_step",
-    .release_savepoint = "RELEASE dl_step",
+    .savepoint = "SAVEPOINT {name}",
+    .rollback_to_savepoint = "ROLLBACK TO {name}",
+    .release_savepoint = "RELEASE {name}",
     .open = open_file,
     .close = close_file,
     .abandon = abandon,

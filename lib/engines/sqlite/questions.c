@@ -23,6 +23,9 @@ const struct questions sqlite_questions = {
         "SELECT 'table ' || name || ' is an R*Tree, which rounds what it is given' AS message\n"
         "  FROM sqlite_master WHERE name = {name_literal} COLLATE NOCASE\n"
         "  AND replace(sql, ' ', '') LIKE 'CREATEVIRTUAL%USINGrtree(%'",
+    .checks =
+        "SELECT NULL AS name, sql AS definition FROM sqlite_master\n"
+        "  WHERE type = 'table' AND name = {name_literal} COLLATE NOCASE",
     .has_code =
         "(lower({schema_literal}) <> 'main' OR EXISTS (SELECT 1 FROM sqlite_master\n"
         "  WHERE tbl_name = {name_literal} COLLATE NOCASE AND CASE type WHEN 'trigger'\n"

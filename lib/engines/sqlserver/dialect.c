@@ -68,10 +68,11 @@ static const struct statements statements = {
         "',\n"
         "  COALESCE(OBJECT_SCHEMA_NAME(OBJECT_ID({table_literal})), {schema_literal}), '.', "
         "{name_literal}));\n"
-        "EXEC @dl_turn{number} = sp_getapplock @dl_name{number}, 'Exclusive', 'Session', -1;\n"
-        "IF @dl_turn{number} < 0 THROW 50000, 'the wait for another load of the table was "
-        "stopped', 1",
-    .lock = "IF EXISTS (SELECT 1 FROM {table} WITH (TABLOCKX, HOLDLOCK)) SET NOCOUNT ON",
+        "EXEC @dl_turn{number} = sp_getapplock @dl_name{number}, 'Exclusive', 'Session', "
+        "{milliseconds};\n"
+        "IF @dl_turn{number} < 0 THROW 50000, '" TURN_WAS_STOPPED "', 1",
+    .limit_waits = "SET LOCK_TIMEOUT {milliseconds}",
+    .lock_table = "IF EXISTS (SELECT 1 FROM {table} WITH (TABLOCKX, HOLDLOCK)) SET NOCOUNT ON",
 
     .create_text_stage =
         "CREATE TABLE {name} (dl_op nvarchar(1) NULL, dl_line bigint NULL,\n  {columns})",
@@ -80,6 +81,7 @@ static const struct statements statements = {
         "{stage}\n"
         "  FROM (SELECT {columns} FROM {table} x) x",
     .add_to_stage = "ALTER TABLE {stage} ADD ",
+    .index_lines = "CREATE INDEX {name} ON {rows} (dl_line)",
     .update_stage = "UPDATE s SET {assignments}\n  FROM {stage} s WHERE {condition}",
     /* With a join, the copy does not take a column's IDENTITY. */
     .copy_rows = "SELECT {columns} INTO {name}\n  FROM {rest}",

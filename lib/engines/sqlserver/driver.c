@@ -278,14 +278,16 @@ const struct driver sqlserver_driver = {
         "SELECT IIF(snapshot_isolation_state = 1, 'SET TRANSACTION ISOLATION LEVEL SNAPSHOT',\n"
         "  'SET TRANSACTION ISOLATION LEVEL SERIALIZABLE') + '; BEGIN TRANSACTION' AS statement\n"
         "  FROM sys.databases WHERE database_id = DB_ID()",
-    /* Each statement's error is seen before the next is sent, and must not end the transaction. */
+    /* Each statement's error is seen before the next is sent, and must not end the transaction.
+     * Babelfish ignores hints to lock, but in a snapshot it refuses to overwrite a newer row. */
     .start_writing =
-        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; {session}; SET XACT_ABORT OFF",
+        "IF @@VERSION LIKE 'Babelfish%' SET TRANSACTION ISOLATION LEVEL SNAPSHOT\n"
+        "ELSE SET TRANSACTION ISOLATION LEVEL READ COMMITTED; {session}; SET XACT_ABORT OFF",
     .identity =
         "SELECT CONCAT(@@SERVERNAME, name, CONVERT(nvarchar(40), create_date, 126)) FROM "
         "sys.databases WHERE database_id = DB_ID()",
-    .savepoint = "SAVE TRANSACTION dl_step",
-    .rollback_to_savepoint = "ROLLBACK TRANSACTION dl_step",
+    .savepoint = "SAVE TRANSACTION {name}",
+    .rollback_to_savepoint = "ROLLBACK TRANSACTION {name}",
     .count_changes = ";\nSELECT ROWCOUNT_BIG() AS dl_changed",
     .export_expression = export_expression,
     .check_url = sqlserver_check_url,

@@ -57,6 +57,17 @@ const struct questions sqlserver_questions = {
     .typed_loss = sqlserver_typed_loss,
     /* Babelfish does not make this one conversion by itself. */
     .typed_opening = "IIF(c.base = 'datetimeoffset', 'CONVERT(datetimeoffset, ', '(')",
+    .key_is_enforced =
+        "EXISTS (SELECT 1 FROM sys.indexes i WHERE i.object_id = " THIS " AND i.is_unique = 1\n"
+        "  AND i.has_filter = 0 AND i.is_disabled = 0 AND NOT EXISTS (SELECT 1 FROM sys.index_columns p\n"
+        "    JOIN sys.columns k ON k.object_id = p.object_id AND k.column_id = p.column_id\n"
+        "    WHERE p.object_id = i.object_id AND p.index_id = i.index_id AND p.key_ordinal > 0\n"
+        "      AND (k.is_nullable = 1 OR k.name NOT IN ({key_names}))))",
+    .lock_rows =
+        "(SELECT COUNT({counted}) FROM {stage} s JOIN {rows} x WITH (UPDLOCK, ROWLOCK) ON {condition})",
+    .checks =
+        "SELECT name, definition FROM sys.check_constraints WHERE parent_object_id = " THIS "\n"
+        "  AND is_disabled = 0 ORDER BY name",
     .has_code =
         "(OBJECTPROPERTY(" THIS ", 'IsView') = 1 OR " HAS_TRIGGER(THIS) "\n"
         "  OR EXISTS (SELECT 1 FROM sys.objects WHERE type = 'SP')\n"

@@ -1,0 +1,138 @@
+#include "load/order.h"
+
+#include "load/expressions.h"
+#include "load/unique.h"
+
+/* Fewer rows than this are found as quickly without an index. */
+enum { FEWEST_TO_INDEX = 2000 };
+
+static int compare_lines(const void *left, const void *right)
+{
+    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static void index_lines(struct load *load, const char *table)
+{
+    const char *dot = strchr(table, '.'), *name = strstr(load_temporary(load, "lines"), "dl_");
+    steps_statement(load->steps, FILL(load->dialect->statements->index_lines, {"rows", table},
+                                      {"bare", dot ? dot + 1 : table}, {"name", name}));
+}
+
+/* Rising. */
+static struct lines read_lines(struct load *load, const char *table, const char *condition)
+{
+    struct strings values = load->steps->values(
+        load->steps, format("SELECT s.dl_line FROM %s s%s", table, where_clause(condition)), false);
+    struct lines lines = {0};
+    for (size_t i = 0; i < values.count; i++) {
+        APPEND(&lines, strtoll(values.items[i], NULL, 10));
+        free((char *)values.items[i]);
+    }
+    free(values.items);
+    if (lines.count)
+        qsort(lines.items, lines.count, sizeof *lines.items, compare_lines);
+    if (lines.count >= FEWEST_TO_INDEX)
+        index_lines(load, table);
+    return lines;
+}
+
+struct turns order_of_conversions(const struct trial *trial)
+{
+    return (struct turns){read_lines(trial->load, trial->load->text_stage, "")};
+}
+
+enum mark { MARK_NEW, MARK_OPEN, MARK_PLACED, MARK_IN_CYCLE };
+
+/* A search, depth first, along what each row waits for. */
+struct arranging {
+    struct lines all;
+    char *marks;
+    struct waits waits;
+    struct turns turns;
+    struct {
+        struct visit {
+            size_t row;
+            const struct wait *next;
+        } * items;
+        size_t count, capacity;
+    } path;
+};
+
+static void enter(struct arranging *it, size_t row)
+{
+    it->marks[row] = MARK_OPEN;
+    APPEND(&it->path, (struct visit){row, waits_from(&it->waits, it->all.items[row])});
+}
+
+static void note_cycle(struct arranging *it, size_t first_row)
+{
+    struct lines cycle = {0};
+    for (size_t i = it->path.count, row = SIZE_MAX; row != first_row;) {
+        row = it->path.items[--i].row;
+        if (it->marks[row] == MARK_OPEN)
+            APPEND(&cycle, it->all.items[row]);
+        it->marks[row] = MARK_IN_CYCLE;
+    }
+    if (cycle.count)
+        qsort(cycle.items, cycle.count, sizeof *cycle.items, compare_lines);
+    APPEND(&it->turns.cycles, cycle);
+}
+
+static void place(struct arranging *it, size_t row)
+{
+    if (it->marks[row] == MARK_NEW)
+        enter(it, row);
+    while (it->path.count) {
+        struct visit *top = &it->path.items[it->path.count - 1];
+        int64_t line = it->all.items[top->row];
+        if (top->next == it->waits.items + it->waits.count || top->next->line != line) {
+            if (it->marks[top->row] == MARK_OPEN)
+                APPEND(&it->turns.lines, line);
+            it->marks[top->row] = MARK_PLACED;
+            it->path.count--;
+            continue;
+        }
+        const int64_t *holder =
+            bsearch(&top->next++->holder, it->all.items, it->all.count, sizeof line, compare_lines);
+        size_t other = holder ? (size_t)(holder - it->all.items) : 0;
+        if (holder && it->marks[other] == MARK_NEW)
+            enter(it, other);
+        else if (holder && it->marks[other] == MARK_OPEN)
+            note_cycle(it, other);
+    }
+}
+
+enum round { ROUND_DELETES, ROUND_PLAIN, ROUND_LAST_DELETES, ROUND_SUSPECTS, ROUND_IF_WAITED_FOR };
+
+/* Rows that refer to a deleted one of their own table may be about to change. */
+static enum round round_of(const struct trial *trial, int64_t line)
+{
+    if (line > 0)
+        return bitset_has(&trial->load->suspects, (uint64_t)line) ? ROUND_SUSPECTS : ROUND_PLAIN;
+    if (trial->early.count)
+        return ROUND_IF_WAITED_FOR;
+    return trial->rows_are_linked ? ROUND_LAST_DELETES : ROUND_DELETES;
+}
+
+struct turns order_of_changes(const struct trial *trial)
+{
+    struct load *load = trial->load;
+    struct arranging it = {read_lines(load, load->stage, staged_as(trial->roles))};
+    it.marks = NEW_ARRAY(char, it.all.count);
+    if (trial->may_wait)
+        it.waits = unique_waits(load);
+    /* A rejected row is still there if the transaction that withdrew it was lost. */
+    for (size_t row = 0; row < it.all.count; row++)
+        if (it.all.items[row] > 0 && rejects_have(trial->rejects, (uint64_t)it.all.items[row]))
+            it.marks[row] = MARK_PLACED;
+    for (enum round round = 0; round < ROUND_IF_WAITED_FOR; round++)
+        for (size_t row = 0; row < it.all.count; row++)
+            if (round_of(trial, it.all.items[row]) == round)
+                place(&it, row);
+    free(it.all.items);
+    free(it.marks);
+    free(it.waits.items);
+    free(it.path.items);
+    return it.turns;
+}

@@ -1,0 +1,20 @@
+/* Finds, in sets, the staged rows that would break a CHECK, a foreign key or a unique index, so
+ * that they need not be looked for one by one (db/trial.h). The database evaluates each constraint.
+ *
+ * A screen may miss a row, but must never blame a good one. So a constraint on a column that is not
+ * staged is passed over. And where a trigger might mend a row, or a policy hide its parent, the row
+ * is only a suspect, which is tried on its own. */
+#ifndef DL_SCREENS_H
+#define DL_SCREENS_H
+
+#include "load/load.h"
+
+/* Screens all the loads, until no more rows fall. */
+void screens_run(struct load **loads, size_t count);
+
+/* Rejects the row, or else suspects it. */
+void screens_blame(struct load *load, bool is_sure, int64_t line, const char *reason);
+/* The staged names of these columns; none unless all are written. */
+struct strings screens_staged_names(const struct load *load, const struct strings *columns);
+
+#endif

@@ -1,0 +1,239 @@
+#include "load/unique.h"
+
+#include <inttypes.h>
+
+#include "load/expressions.h"
+#include "load/proof.h"
+#include "load/screens.h"
+#include "load/set_aside.h"
+
+#define WRITTEN_VALUE "s.{staged}"
+#define COPIED_VALUE "dl_value{number}"
+
+/* The template for each of the index's columns, with {column}, {staged} and {number}. */
+static const char *each_column(const struct load *load, const struct unique_index *index,
+                               const char *template, const char *separator)
+{
+    struct strings list = {0};
+    for (size_t i = 0; i < index->columns.count; i++) {
+        const struct load_column *column = written_column(load, index->columns.items[i]);
+        APPEND(&list, FILL(template, {"column", column->quoted}, {"staged", column->staged},
+                           {"number", format("%zu", i)}));
+    }
+    return join_strings(&list, separator);
+}
+
+/* One that has the whole key cannot be broken by rows with different keys. */
+static bool can_be_broken(const struct load *load, const struct unique_index *index)
+{
+    size_t in_key = 0;
+    for (size_t i = 0; i < index->columns.count; i++) {
+        const struct load_column *column = written_column(load, index->columns.items[i]);
+        if (!column)
+            return false;
+        in_key += column->is_key;
+    }
+    return in_key < load->key_count;
+}
+
+/* The query gives pairs of lines. */
+static void add_pairs(const struct load *load, const char *query, struct waits *pairs)
+{
+    struct strings values = load->steps->values(load->steps, query, true);
+    for (size_t i = 0; i < values.count; i += 2) {
+        APPEND(pairs, (struct wait){strtoll(values.items[i], NULL, 10),
+                                    strtoll(values.items[i + 1], NULL, 10)});
+        free((char *)values.items[i]);
+        free((char *)values.items[i + 1]);
+    }
+    free(values.items);
+}
+
+static int compare_waits(const void *left, const void *right)
+{
+    const struct wait *a = left, *b = right;
+    return a->line != b->line ? (a->line > b->line) - (a->line < b->line)
+                              : (a->holder > b->holder) - (a->holder < b->holder);
+}
+
+static void sort_waits(struct waits *waits)
+{
+    if (waits->count)
+        qsort(waits->items, waits->count, sizeof *waits->items, compare_waits);
+}
+
+const struct wait *waits_from(const struct waits *waits, int64_t line)
+{
+    size_t low = 0;
+    for (size_t high = waits->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (waits->items[middle].line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return waits->items + low;
+}
+
+/* A holder of 0 is a row that keeps its value. The stage's column is on the left, so that in SQLite
+ * values are compared by their bytes, and are then the same to any index. */
+static void add_waits(struct load *load, const struct unique_index *index, struct waits *waits)
+{
+    const char *same = each_column(load, index, WRITTEN_VALUE " = x.{column}", " AND ");
+    const char *holders =
+        joined_on(load, ALL_OF(staged_as(STAGED_WRITTEN), same, is_not_true(keys_match(load))));
+    if (!may_update(load) && !load->staged[OP_DELETE] && !keeps_deleted_rows(load)) {
+        add_pairs(load, format("SELECT s.dl_line, 0 AS holder FROM %s", holders), waits);
+        return;
+    }
+    const char *gives_up = format("(s.dl_op = '" STAGED_DELETE "' OR %s)", is_not_true(same));
+    const char *roles =
+        keeps_deleted_rows(load) ? STAGED_UPDATE STAGED_REVIVAL : STAGED_UPDATE STAGED_DELETE;
+    const char *freed = joined_on(load, ALL_OF(staged_as(roles), keys_match(load), gives_up));
+    const char *given_up = load_copy_rows(
+        load, "given_up",
+        LIST_OF("s.dl_line", each_column(load, index, "x.{column} AS " COPIED_VALUE, ", ")), freed);
+    add_pairs(
+        load,
+        format("SELECT s.dl_line, COALESCE(m.dl_line, 0) AS holder\n  FROM %s LEFT JOIN %s m ON %s",
+               holders, given_up,
+               each_column(load, index, "m." COPIED_VALUE " = x.{column}", " AND ")),
+        waits);
+}
+
+struct waits unique_waits(struct load *load)
+{
+    const struct table *table = load->settings->catalog;
+    struct waits waits = {0};
+    for (size_t i = 0; i < table->indexes.count; i++)
+        if (can_be_broken(load, &table->indexes.items[i]))
+            add_waits(load, &table->indexes.items[i], &waits);
+    sort_waits(&waits);
+    return waits;
+}
+
+static const char *reason_for(const struct unique_index *index, const char *whose)
+{
+    struct strings names = {0};
+    for (size_t i = 0; i < index->columns.count; i++)
+        APPEND(&names, quoted(index->columns.items[i]));
+    return format("the row breaks a unique index: %s the same %s", whose,
+                  join_strings(&names, ", "));
+}
+
+/* A row that is rejected keeps its old values, so those that waited for it fall too. `waited_for`
+ * has each wait the other way round. */
+static void reject_waiters(struct load *load, const struct waits *waited_for)
+{
+    struct rejects *rejects = load->settings->rejects;
+    const struct wait *end = waited_for->items + waited_for->count;
+    for (size_t i = load->withdrawn; waited_for->count && i < rejects_tally(rejects).rows; i++) {
+        int64_t line = (int64_t)rejects_line(rejects, i);
+        for (const struct wait *each = waits_from(waited_for, line);
+             each < end && each->line == line; each++)
+            rejects_add(
+                rejects, (uint64_t)each->holder, REJECT_REFUSED,
+                format(
+                    "the row breaks a unique index: it wants a value that the row on line %" PRId64
+                    " keeps, since that was rejected",
+                    line));
+    }
+}
+
+static void screen_held_values(struct load *load, const struct unique_index *index,
+                               struct waits *waited_for)
+{
+    struct waits waits = {0};
+    add_waits(load, index, &waits);
+    const char *reason = reason_for(index, "another row of the table has");
+    for (const struct wait *each = waits.items; each < waits.items + waits.count; each++)
+        if (each->holder)
+            APPEND(waited_for, (struct wait){each->holder, each->line});
+        else
+            screens_blame(load, !proof_has_code(load), each->line, reason);
+    free(waits.items);
+}
+
+/* A row that wants the same value of an index as some other row. */
+struct claim {
+    struct wait wait; /* the holder is the first line that wants it */
+    size_t index;
+};
+
+struct claims {
+    struct claim *items;
+    size_t count, capacity;
+};
+
+static void add_claims(struct load *load, size_t number, struct claims *claims)
+{
+    const struct unique_index *index = &load->settings->catalog->indexes.items[number];
+    const char *values = each_column(load, index, WRITTEN_VALUE, ", ");
+    const char *repeated = load_copy_rows(
+        load, "repeated",
+        LIST_OF("MIN(s.dl_line) AS dl_line",
+                each_column(load, index, WRITTEN_VALUE " AS " COPIED_VALUE, ", ")),
+        format("%s s WHERE %s GROUP BY %s HAVING COUNT(*) > 1", load->stage,
+               ALL_OF(staged_as(STAGED_WRITTEN),
+                      each_column(load, index, WRITTEN_VALUE " IS NOT NULL", " AND ")),
+               values));
+    struct waits pairs = {0};
+    add_pairs(load,
+              format("SELECT s.dl_line, m.dl_line AS holder FROM %s s JOIN %s m ON %s", load->stage,
+                     repeated,
+                     ALL_OF(staged_as(STAGED_WRITTEN),
+                            each_column(load, index, WRITTEN_VALUE " = m." COPIED_VALUE, " AND "))),
+              &pairs);
+    for (size_t i = 0; i < pairs.count; i++)
+        APPEND(claims, (struct claim){pairs.items[i], number});
+    free(pairs.items);
+}
+
+/* In the source's order, a row takes all its values or, if one is taken, none. */
+static void screen_clashes(struct load *load)
+{
+    const struct table *table = load->settings->catalog;
+    struct claims claims = {0};
+    struct bitset *taken = NEW_ARRAY(struct bitset, table->indexes.count);
+    const char **reasons = NEW_ARRAY(const char *, table->indexes.count);
+    for (size_t i = 0; i < table->indexes.count; i++) {
+        reasons[i] = reason_for(&table->indexes.items[i], "an earlier line has");
+        if (can_be_broken(load, &table->indexes.items[i]))
+            add_claims(load, i, &claims);
+    }
+    if (claims.count)
+        qsort(claims.items, claims.count, sizeof *claims.items, compare_waits);
+    for (const struct claim *first = claims.items, *end; first < claims.items + claims.count;
+         first = end) {
+        const struct claim *clash = NULL;
+        for (end = first; end < claims.items + claims.count && end->wait.line == first->wait.line;
+             end++)
+            clash = bitset_has(&taken[end->index], (uint64_t)end->wait.holder) ? end : clash;
+        if (clash)
+            screens_blame(load, !proof_has_code(load) && !load->suspects.bits.size,
+                          first->wait.line, reasons[clash->index]);
+        for (const struct claim *each = first; !clash && each < end; each++)
+            bitset_add(&taken[each->index], (uint64_t)each->wait.holder);
+    }
+    for (size_t i = 0; i < table->indexes.count; i++)
+        buf_free(&taken[i].bits);
+    free(taken);
+    free(reasons);
+    free(claims.items);
+}
+
+bool unique_screen(struct load *load)
+{
+    const struct table *table = load->settings->catalog;
+    struct waits waited_for = {0};
+    for (size_t i = 0; i < table->indexes.count; i++)
+        if (can_be_broken(load, &table->indexes.items[i]))
+            screen_held_values(load, &table->indexes.items[i], &waited_for);
+    sort_waits(&waited_for);
+    reject_waiters(load, &waited_for);
+    bool withdrew = set_aside_withdraw(load);
+    screen_clashes(load);
+    reject_waiters(load, &waited_for);
+    free(waited_for.items);
+    return set_aside_withdraw(load) || withdrew;
+}
