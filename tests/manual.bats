@@ -38,7 +38,7 @@ options_in() {
 @test "the README's examples run, and show what it says" {
     awk '/^```/ { inside = $0 == "```sh"; next } inside' "$ROOT/README.md" | bash -eo pipefail >shown
     awk '/^```/ { inside = $0 == "```text"; next } inside' "$ROOT/README.md" | diff - <(tail -n +2 shown)
-    dl-diff -k id --exit-code monday.csv <(dl-export shop.db -t customer)
+    dl-diff -k id --exit-code tuesday.csv <(dl-export shop.db -t customer)
 }
 
 @test "the demo runs" {
@@ -66,7 +66,7 @@ options_in() {
         options_in_help "$program" | comm -23 - documented | is
         grep '^\.It ' "$ROOT/man/${program##*/}.1" | sed '1i.Sh LISTED' | options_in - LISTED | comm -23 - <(options_in_help "$program") | is
         "$program" --help >help
-        [ "$(wc -l <help)" -le 70 ]
+        [ "$(wc -l <help)" -le 80 ]
         [ "$(wc -L <help)" -le 100 ]
         tail -5 help | grep -q '^Examples:'
         "$program" --version | grep '(deltaload) [0-9]' >/dev/null

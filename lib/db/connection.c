@@ -31,6 +31,11 @@ struct connection *connection_open(const struct database *database, enum access 
                             : driver->start_writing;
     const char *session = steps_session(connection->dialect, database->lock_milliseconds);
     connection_ask(connection, FILL(start, {"session", session}));
+    struct answer guard = {0};
+    if (access >= ACCESS_WRITE && driver->guard_writing)
+        guard = connection_ask(connection, driver->guard_writing);
+    if (answer_rows(&guard))
+        connection_ask(connection, *guard.values.items);
     return connection;
 }
 

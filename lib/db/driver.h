@@ -41,6 +41,7 @@ struct driver {
      * single moment in each query. */
     const char *start_reading, *start_writing;
     const char *start_comparing; /* if not as for writing */
+    const char *guard_writing;   /* optional: may give one more statement to start writing with */
     /* Optional: gives a statement that makes it see one moment in all its queries too. */
     const char *choose_isolation;
     const char *identity; /* a query whose value tells a server's databases from all others */

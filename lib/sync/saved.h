@@ -4,7 +4,7 @@
  *   update,2,Bo,1,gone,2,Bo,0
  *
  * So a soft delete is an update, and a new version is an update and an insert. See
- * deltaload-streams(5) for what else `_changed` says. */
+ * dl-sync(1) for what else `_changed` says. */
 #ifndef DL_SAVED_H
 #define DL_SAVED_H
 

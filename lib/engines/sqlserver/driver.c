@@ -278,11 +278,13 @@ const struct driver sqlserver_driver = {
         "SELECT IIF(snapshot_isolation_state = 1, 'SET TRANSACTION ISOLATION LEVEL SNAPSHOT',\n"
         "  'SET TRANSACTION ISOLATION LEVEL SERIALIZABLE') + '; BEGIN TRANSACTION' AS statement\n"
         "  FROM sys.databases WHERE database_id = DB_ID()",
-    /* Each statement's error is seen before the next is sent, and must not end the transaction.
-     * Babelfish ignores hints to lock, but in a snapshot it refuses to overwrite a newer row. */
+    /* Each statement's error is seen before the next is sent, and must not end the transaction. */
     .start_writing =
-        "IF @@VERSION LIKE 'Babelfish%' SET TRANSACTION ISOLATION LEVEL SNAPSHOT\n"
-        "ELSE SET TRANSACTION ISOLATION LEVEL READ COMMITTED; {session}; SET XACT_ABORT OFF",
+        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; {session}; SET XACT_ABORT OFF",
+    /* Babelfish ignores hints to lock, but in a snapshot it refuses to overwrite a newer row. */
+    .guard_writing =
+        "SELECT 'SET TRANSACTION ISOLATION LEVEL SNAPSHOT' AS statement WHERE @@VERSION LIKE "
+        "'Babelfish%'",
     .identity =
         "SELECT CONCAT(@@SERVERNAME, name, CONVERT(nvarchar(40), create_date, 126)) FROM "
         "sys.databases WHERE database_id = DB_ID()",
