@@ -3,6 +3,7 @@
 #include "io/decode.h"
 #include "io/stats.h"
 #include "migrate/migrate.h"
+#include "state/state.h"
 
 static const struct cli_command command = {
     "dl-migrate",
@@ -107,9 +108,11 @@ static void run(struct own *own, char **operands, const struct options *options,
 
     const char *temp_dir = options->resources.temp_dir;
     migration->resources = options->resources;
+    state_make_folder(migration->state_folder);
     migration->plan = plan_read(operands[0], own->parameter);
     migration->snapshot =
-        source ? snapshot_of_database(&migration->plan, source, &options->source, temp_dir)
+        source ? snapshot_of_database(&migration->plan, source, &options->source, temp_dir,
+                                      migration->state_folder)
                : snapshot_of_folder(&migration->plan, own->from, &options->source, temp_dir);
     migrate_and_report(migration, out);
 }
@@ -126,6 +129,7 @@ int main(int argc, char **argv)
         {brake_options, &load},
         {reject_options, &load},
         {lock_options, &load},
+        {state_options, &load},
         {fit_options, &load},
         {date_options, &options},
         {output_options, &options},
@@ -141,6 +145,7 @@ int main(int argc, char **argv)
     own.migration.dry_run = load.dry_run;
     own.migration.reject_folder = load.reject_path;
     own.migration.reject_limit = load.reject_limit;
+    own.migration.state_folder = load.state_folder;
     own.lock_milliseconds = load.lock_milliseconds;
     if (own.migration.script_folder && (load.reject_path || load.settings.only_compares))
         fail_usage(

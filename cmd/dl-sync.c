@@ -8,9 +8,11 @@
 #include "db/catalog.h"
 #include "db/export.h"
 #include "io/claim.h"
+#include "io/cut.h"
 #include "io/stats.h"
 #include "load/cascade.h"
 #include "script/script.h"
+#include "state/source.h"
 #include "sync/capture.h"
 #include "sync/create.h"
 #include "sync/replay.h"
@@ -50,6 +52,8 @@ struct source {
     const struct database *database; /* NULL for a file */
     struct connection *connection;
     struct export export;
+    const char *state_folder;
+    struct state *state;
 };
 
 static struct reader *open_source_database(struct source *source, const struct own *own,
@@ -57,20 +61,23 @@ static struct reader *open_source_database(struct source *source, const struct o
 {
     struct connection *connection = source->connection =
         connection_open(source->database, ACCESS_READ);
+    const struct table *table = NULL;
     struct export export;
     if (own->source_query) {
         export = export_of_query(connection, own->source_query);
     } else {
         name = own->source_table ? table_name_parse(own->source_table) : name;
         struct catalog catalog = catalog_read(connection, &name, 1);
-        const struct table *table = catalog_require(&catalog, name);
+        table = catalog_require(&catalog, name);
         export = export_of_table(table, NULL,
                                  format("%s x", quote_table(connection->dialect, table->name)));
         export.name = format("the source's %s", export.name);
     }
     export_tag(&export, connection->dialect);
     source->export = export;
-    struct reader *reader = export_open(connection, &export);
+    struct reader *reader = reader_open_bare(
+        source_read(connection, &export, table, source->state_folder, &source->state),
+        export_names(&export));
     reader->layout = layout;
     reader->columns = columns_rename(reader->columns, &layout->renames);
     return reader;
@@ -221,14 +228,16 @@ static void open_outputs(struct job *job)
     struct split_outputs outputs = options_open_split_outputs(&job->options);
     job->counts = outputs.delta;
     memcpy(job->sync.tables, outputs.tables, sizeof job->sync.tables);
+    if (job->counts)
+        job->counts->ending = NULL;
     struct output *saved = options_open_table(job->own.script_path, &job->counts);
     /* A saved delta has no bad rows, and the load's own file of them is left alone. */
     if (!job->own.apply_path && !job->own.undo_path)
         job->sync.reject_output = options_open_table(job->load.reject_path, &job->counts);
     if ((job->delta = options_open_table(job->own.delta_path, &job->counts)))
         output_make_private(job->delta);
-    if (job->counts)
-        job->counts->ending = NULL;
+    if (outputs.delta && !job->counts)
+        outputs.delta->ending = CUT_MARK; /* a table has taken its place */
     if (saved)
         job->script = script_open(job->database->engine, saved, job->load.lock_milliseconds);
 }
@@ -276,6 +285,10 @@ static int finish(struct job *job)
     const struct sync *sync = &job->sync;
     bool checks = sync->settings.only_compares, is_dry_run = job->load.dry_run;
     count(sync);
+    uint64_t *source_rows = stats_counter("source_rows_read");
+    if (!state_rows_read(job->source.state, source_rows))
+        *source_rows = sync->source->rows;
+    *stats_counter("target_rows_read") = sync->target_rows_read;
     job->options.exit_code |= checks;
     int status = options_exit_status(&job->options);
     if (job->script)
@@ -296,6 +309,7 @@ static int finish(struct job *job)
     sync_notice(sync);
     if (sync->target)
         connection_close(sync->target->connection);
+    sync_save_state(sync);
     cli_finish_quietly();
     return status;
 }
@@ -316,6 +330,7 @@ int main(int argc, char **argv)
         {brake_options, load},
         {reject_options, load},
         {lock_options, load},
+        {state_options, load},
         {partial_options, options},
         {scope_options, load},
         {history_options, load},
@@ -346,6 +361,10 @@ int main(int argc, char **argv)
     else if (strcmp(job.source.path, "-") != 0)
         claim_path(job.source.path, CLAIM_SOURCE);
     own->create &= !delta_path;
+    state_make_folder(load->state_folder);
+    /* Which of two rows with one key is taken depends on their order, which a state does not keep.
+     */
+    job.source.state_folder = options->duplicates ? NULL : load->state_folder;
     progress_enable();
 
     struct sync *sync = &job.sync;
@@ -354,7 +373,8 @@ int main(int argc, char **argv)
                           .join_type = options->join_type,
                           .duplicates = options->duplicates,
                           .resources = &options->resources,
-                          .reject_limit = load->reject_limit};
+                          .reject_limit = load->reject_limit,
+                          .state_folder = delta_path ? NULL : load->state_folder};
     open_outputs(&job);
     sync->target = open_target(job.database, own, options, load);
     if (sync->target && !job.script && !sync->settings.only_compares)

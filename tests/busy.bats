@@ -31,6 +31,14 @@ others_go_on() {
     each_way others_go_on
 }
 
+@test "a load does not wait for a writer of another row, even in a tiny table" {
+    only_on postgres mariadb mysql
+    three_rows
+    csv new.csv id,name 1,Ann 2,Bo 4,Di
+    hold BEGIN "UPDATE t SET name = 'theirs' WHERE id = 2"
+    sync --apply-deletes --lock-timeout 5 new.csv
+}
+
 @test "a table whose key is not enforced is locked whole" {
     only_on postgres
     sql 'CREATE TABLE t (id int, name varchar(20))' 'CREATE INDEX ids ON t (id)' "INSERT INTO t VALUES (1, 'a'), (3, 'c')"
@@ -142,6 +150,12 @@ user() {
     user 'SELECT, INSERT, UPDATE, DELETE'
     csv new.csv id,name,kind 1,A1,1 2,b,1 4,d,1 5,e,2 6,b,1 7,g,0
     dl-sync -t t --apply-deletes --reject r.csv --delta d.csv new.csv "$AS" | is 't: 1 inserted, 1 updated, 1 deleted, 1 unchanged, 3 rejected'
+    if ! on postgres; then # where foreign keys are hidden from this user
+        refused 'cannot be undone' dl-sync -t t --undo d.csv "$AS"
+        sed -i 's/|_cascaded//; s/_cascaded//' d.csv
+        refused 'cannot see' dl-sync -t t --undo d.csv "$AS"
+        sql "GRANT SELECT ON $(database_name main).* TO least"
+    fi
     dl-sync -t t --undo d.csv "$AS"
     rows | is '1|a|1' '2|b|1' '3|c|1'
 }

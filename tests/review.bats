@@ -77,7 +77,7 @@ exits() {
     refused 'since the delta was saved' sync --apply d.csv
     for id in 1 4; do
         sql "UPDATE t SET note = 'x' WHERE id = $id"
-        refused "id = $id" sync --undo d.csv
+        refused "\"id\" = \"$id\" was changed since" sync --undo d.csv
         sql "UPDATE t SET note = CASE id WHEN 1 THEN 'a' ELSE 'new' END WHERE id = $id"
     done
     sql "UPDATE t SET note = 'x' WHERE id = 2"
@@ -171,6 +171,41 @@ days() {
     rows | is 'ANN|1'
     sync --undo d.csv
     rows | is 'ann|1'
+    sync --apply d.csv
+    sql "UPDATE t SET id = 'Ann'"
+    refused 'was changed since' sync --undo d.csv
+}
+
+@test "only the columns that changed are set" {
+    only_on postgres sqlite mariadb mysql
+    if on mariadb mysql; then
+        sql "CREATE TABLE t (id int PRIMARY KEY, v int, u datetime DEFAULT '2020-01-01' ON UPDATE CURRENT_TIMESTAMP)" 'INSERT INTO t (id, v) VALUES (1, 1)'
+        wanted=("SELECT count(*) FROM t WHERE u > '2021-01-01'" 1)
+    else
+        sql 'CREATE TABLE t (id int PRIMARY KEY, v int, u int)' 'CREATE TABLE log (n int)' 'INSERT INTO t VALUES (1, 1, 1)'
+        trigger AFTER 'UPDATE OF u' t 'INSERT INTO log VALUES (1)'
+        wanted=('SELECT count(*) FROM log' 0)
+    fi
+    csv new.csv id,v 1,2
+    exits 3 sync --check --delta plan.csv new.csv
+    sync --apply plan.csv
+    sql "${wanted[0]}" | is "${wanted[1]}"
+}
+
+@test "a surrogate key that was given out again is undone" {
+    only_on sqlite
+    sql 'CREATE TABLE t (id integer PRIMARY KEY, k text NOT NULL UNIQUE)' "INSERT INTO t (k) VALUES ('a'), ('b')"
+    csv new.csv k a c
+    sync --apply-deletes --delta d.csv new.csv
+    sync --undo d.csv
+    rows | is '1|a' '2|b'
+}
+
+@test "a value that an insert does not list is refused, not dropped" {
+    priced
+    exits 3 sync --check --delta plan.csv new.csv
+    sed -i 's/^\(insert,4,Di,[^,]*,\)/\1typed/' plan.csv
+    refused 'does not list it' sync --apply plan.csv
 }
 
 @test "SQLite's storage classes survive an undo" {

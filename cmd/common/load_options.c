@@ -151,6 +151,12 @@ const struct cli_option reject_options[] = {
     {0},
 };
 
+const struct cli_option state_options[] = {
+    OPTION(struct load_options, "state", 0, "DIR", set_text, state_folder,
+           "remember the rows here, and read only changes"),
+    {0},
+};
+
 void load_options_check_scope(const struct load_options *load)
 {
     const struct scope *scope = &load->settings.scope;

@@ -125,8 +125,12 @@ void connection_forget(struct connection *connection, const char *name)
         connection_fail(connection, NULL);
 }
 
-bool connection_probe(struct connection *connection, const char *sql, struct answer *answer)
+bool connection_probe(struct connection *connection, bool is_begun, const char *sql,
+                      struct answer *answer)
 {
+    /* Where a savepoint needs a transaction, an error outside one does no harm. */
+    if (!is_begun && connection->dialect->statements->begin_briefly)
+        return connection_try(connection, sql, answer);
     if (!connection_mark(connection, "dl_probe"))
         connection_fail(connection, NULL);
     bool is_done = connection_try(connection, sql, answer);

@@ -62,8 +62,10 @@ noreturn void connection_fail(const struct connection *connection, const char *m
 bool connection_mark(struct connection *connection, const char *name);
 bool connection_return_to(struct connection *connection, const char *name);
 void connection_forget(struct connection *connection, const char *name);
-/* Like connection_try, but a refusal leaves a transaction as it was. */
-bool connection_probe(struct connection *connection, const char *sql, struct answer *answer);
+/* Like connection_try, but a refusal leaves a transaction as it was. `is_begun` says whether one
+ * has been started since the session was. */
+bool connection_probe(struct connection *connection, bool is_begun, const char *sql,
+                      struct answer *answer);
 
 void answer_free(struct answer *answer);
 size_t answer_rows(const struct answer *answer);

@@ -27,6 +27,20 @@ struct catalog_queries {
     const char *any_action;   /* optional, and quick: it has no row if no foreign key acts */
 };
 
+/* SQL by which a copy of some rows is checked against them; see state/state.h. */
+struct checksum_phrases {
+    /* Optional: {value}, as it is exported, in the form that the next two take. */
+    const char *(*value)(const struct type *type);
+    const char *of_row; /* an integer of 64 bits, from another, {salt}, and at most 100 {values} */
+    const char *of_key; /* one from 0 to 2^31 - 1, from the {values} */
+    const char *of_integer_key; /* optional, and quicker */
+    const char *sum;            /* of every {value}, exactly or modulo 2^64 */
+    /* Optional: a query with the parts of table_parts. If the table's rows have versions that can
+     * stand for their values, it gives an `expression` like `of_row`, with {salt}, and an
+     * `identity` that changes whenever a version could come to stand for other values. */
+    const char *row_version;
+};
+
 /* Some of an export's rows, on a connection of their own. */
 struct share {
     struct connection *connection;
@@ -37,6 +51,7 @@ enum { SHARES = 2 };
 
 struct driver {
     const struct catalog_queries *catalog;
+    const struct checksum_phrases *checksums;
     /* What each kind of connection runs first; {session} is the dialect's. One that reads sees a
      * single moment in each query. */
     const char *start_reading, *start_writing;
@@ -47,6 +62,8 @@ struct driver {
     const char *identity; /* a query whose value tells a server's databases from all others */
     /* Optional: whether the catalog may hide tables of this schema, and their foreign keys. */
     bool (*hides_tables)(struct connection *connection, const char *schema);
+    /* Optional, where a foreign key is checked for a whole statement: the code of its error. */
+    const char *reference_error;
     const char *count_changes; /* optional: follows a change, if `execute` needs it for the count */
     const char
         *limit_cache; /* optional, where the database works in our own memory; has {kibibytes} */

@@ -56,6 +56,17 @@ void export_narrow(struct export *export, const char *condition)
     export->query = NULL;
 }
 
+const char *export_value(const struct connection *connection, const struct export_column *column)
+{
+    const struct driver *driver = connection->driver;
+    const char *template =
+        driver->export_expression ? driver->export_expression(&column->type) : NULL;
+    return FILL(template ? template : "{value}",
+                {"value", column->expression
+                              ? column->expression
+                              : format("x.%s", quote_name(connection->dialect, column->name))});
+}
+
 const char *export_statement(const struct connection *connection, const struct export *export)
 {
     const struct driver *driver = connection->driver;
@@ -66,15 +77,8 @@ const char *export_statement(const struct connection *connection, const struct e
         are_all_plain &= !driver->export_expression || !driver->export_expression(&each->type);
     if (export->query && are_all_plain)
         return export->query;
-    for (const struct export_column *each = export->items; each < export->items + export->count;
-         each++) {
-        const char *template = are_all_plain ? NULL : driver->export_expression(&each->type);
-        APPEND(&values,
-               FILL(template ? template : "{value}",
-                    {"value", each->expression
-                                  ? each->expression
-                                  : format("x.%s", quote_name(connection->dialect, each->name))}));
-    }
+    for (size_t i = 0; i < export->count; i++)
+        APPEND(&values, export_value(connection, &export->items[i]));
     return format("SELECT %s FROM %s\n", join_strings(&values, ", "), export->from);
 }
 

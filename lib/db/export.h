@@ -33,6 +33,8 @@ void export_tag(struct export *export, const struct dialect *dialect);
 void export_narrow(struct export *export, const char *condition);
 
 struct strings export_names(const struct export *export);
+/* What is selected for a column. */
+const char *export_value(const struct connection *connection, const struct export_column *column);
 const char *export_statement(const struct connection *connection, const struct export *export);
 
 /* The rows as canonical CSV. The query starts when they are first read, and has the connection

@@ -84,9 +84,7 @@ static struct strings values(struct steps *steps, const char *query, bool is_opt
     struct answer answer = {0};
     if (!is_optional)
         return connection_ask(run->connection, query).values;
-    /* Where a savepoint needs a transaction, an error outside one does no harm. */
-    bool is_bare = !steps->is_begun && steps->dialect->statements->begin_briefly;
-    bool is_known = (is_bare ? connection_try : connection_probe)(run->connection, query, &answer);
+    bool is_known = connection_probe(run->connection, steps->is_begun, query, &answer);
     return is_known ? answer.values : (struct strings){0};
 }
 

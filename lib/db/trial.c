@@ -19,6 +19,7 @@ struct trying {
     struct connection *connection;
     const struct trial *trial;
     struct changes changes;
+    struct turns turns;
     struct error original; /* of all the rows at once */
     bool is_lost;          /* so each try has a transaction of its own, and keeps nothing */
     uint64_t counted, kept, alike;
@@ -58,7 +59,8 @@ static bool is_in_row(const struct trying *it, const struct error *error)
     return error->kind == ERROR_IN_ROW || (it->trial->only_converts && error->kind == ERROR_OTHER);
 }
 
-static enum outcome attempt(struct trying *it, const char *tests)
+/* `roles` are those of the rows that meet the tests, or NULL for any. */
+static enum outcome attempt(struct trying *it, const char *tests, const char *roles)
 {
     struct connection *connection = it->connection;
     if (it->is_lost)
@@ -67,8 +69,10 @@ static enum outcome attempt(struct trying *it, const char *tests)
         connection_fail(connection, NULL);
     uint64_t counted = 0;
     bool is_done = true;
-    for (size_t i = 0; i < it->changes.count && is_done; i++)
-        is_done = run_change(connection, &it->changes.items[i], tests, &counted);
+    for (const struct change *each = it->changes.items;
+         each < it->changes.items + it->changes.count && is_done; each++)
+        if (!roles || !each->roles || strpbrk(roles, each->roles))
+            is_done = run_change(connection, each, tests, &counted);
     if (is_done && it->trial->settles_each && connection->driver->settle)
         is_done = connection->driver->settle(connection);
     if (!is_done && !is_in_row(it, &connection->error))
@@ -98,12 +102,16 @@ static void lose_transaction(struct trying *it)
 /* Once the transaction is lost, only the rows that would end it again are looked for. */
 static bool goes_in(struct trying *it, const int64_t *lines, size_t count)
 {
-    struct buf tests = {0};
-    for (size_t i = 0; i < count; i++)
+    struct buf tests = {0}, roles = {0};
+    for (size_t i = 0; i < count; i++) {
+        char role = it->turns.roles[lines_find(&it->turns.all, lines[i]) - it->turns.all.items];
+        buf_add(&roles, &role, !span_has(buf_span(&roles), role));
         buf_printf(&tests, "%s%" PRId64, i ? "," : " AND s.dl_line IN (", lines[i]);
+    }
     buf_add_byte(&tests, ')');
-    enum outcome outcome = attempt(it, buf_string(&tests));
+    enum outcome outcome = attempt(it, buf_string(&tests), buf_string(&roles));
     buf_free(&tests);
+    buf_free(&roles);
     if (outcome == OUTCOME_LOST && !it->is_lost)
         lose_transaction(it);
     bool is_in = it->is_lost ? outcome != OUTCOME_LOST : outcome == OUTCOME_KEPT;
@@ -173,7 +181,10 @@ static void sweep(struct trying *it, struct lines lines, size_t at_once)
 {
     it->failures.count = it->alike = 0;
     for (size_t done = 0, streak = 0; done < lines.count;) {
-        size_t count = MIN(at_once, lines.count - done);
+        size_t count = 1;
+        while (count < MIN(at_once, lines.count - done) &&
+               !bitset_has(&it->turns.waiting, (uint64_t)lines.items[done + count]))
+            count++;
         if (goes_in(it, lines.items + done, count)) {
             streak += count;
             at_once = MIN(MAX(at_once, streak), MOST_AT_ONCE);
@@ -223,37 +234,67 @@ static void try_cycles(struct trying *it, struct turns *turns, bool is_last_time
     }
 }
 
-static int compare_failures(const void *left, const void *right)
+/* A change that `goes_first` is made for all rows, or else joins the others. If a row is then
+ * rejected, the next pass finds those that had counted on it. */
+static void make_room(struct trying *it, struct change change)
 {
-    int64_t a = ((const struct failure *)left)->line, b = ((const struct failure *)right)->line;
-    return (a > b) - (a < b);
+    struct changes others = it->changes;
+    it->changes = (struct changes){&change, 1};
+    enum outcome outcome =
+        change.goes_first && !it->is_lost ? attempt(it, "", NULL) : OUTCOME_REFUSED;
+    it->changes = others;
+    if (outcome == OUTCOME_LOST)
+        lose_transaction(it);
+    if (outcome != OUTCOME_KEPT)
+        APPEND(&it->changes, change);
+}
+
+static bool is_orphan(const struct trying *it, const struct failure *failure)
+{
+    const char *code = it->connection->driver->reference_error;
+    return it->trial->rows_are_linked && code && strcmp(failure->error.code, code) == 0;
+}
+
+/* Rows that refer to each other go in only together, so they get another pass without the others.
+ */
+static void give_up(struct trying *it)
+{
+    size_t orphans = 0;
+    if (it->failures.count)
+        qsort(it->failures.items, it->failures.count, sizeof(struct failure), lines_compare);
+    for (size_t i = 0; i < it->failures.count; i++)
+        orphans += is_orphan(it, &it->failures.items[i]);
+    for (size_t i = 0; i < it->failures.count; i++)
+        if (orphans == it->failures.count || !is_orphan(it, &it->failures.items[i]))
+            give_up_on(it, it->failures.items[i]);
 }
 
 static void try_in_turn(struct trying *it)
 {
-    struct turns turns = it->trial->arrange(it->trial);
+    const struct trial *trial = it->trial;
+    struct turns *turns = &it->turns;
+    *turns = trial->arrange(trial);
     it->changes = (struct changes){0};
-    const struct changes *both[] = {&it->trial->early, &it->trial->changes};
-    for (size_t list = 0; list < COUNT_OF(both); list++)
-        for (size_t i = 0; i < both[list]->count; i++)
-            APPEND(&it->changes, both[list]->items[i]);
+    for (size_t i = 0; i < trial->early.count; i++)
+        APPEND(&it->changes, trial->early.items[i]);
+    for (size_t i = 0; i < trial->changes.count; i++)
+        make_room(it, trial->changes.items[i]);
     for (size_t at_once = MOST_AT_ONCE;; at_once = 1) {
         uint64_t kept = it->kept;
-        try_cycles(it, &turns, false);
-        sweep(it, turns.lines, at_once);
+        try_cycles(it, turns, false);
+        sweep(it, turns->lines, at_once);
         if (!it->failures.count || it->kept == kept)
             break;
         /* Backwards, so that a chain of rows that wait for each other takes two sweeps. */
-        turns.lines.count = it->failures.count;
-        for (size_t i = 0; i < turns.lines.count; i++)
-            turns.lines.items[i] = it->failures.items[turns.lines.count - 1 - i].line;
+        turns->lines.count = it->failures.count;
+        for (size_t i = 0; i < turns->lines.count; i++)
+            turns->lines.items[i] = it->failures.items[turns->lines.count - 1 - i].line;
     }
-    if (it->failures.count)
-        qsort(it->failures.items, it->failures.count, sizeof(struct failure), compare_failures);
-    for (size_t i = 0; i < it->failures.count; i++)
-        give_up_on(it, it->failures.items[i]);
-    try_cycles(it, &turns, true);
-    free(turns.lines.items);
+    give_up(it);
+    try_cycles(it, turns, true);
+    free(turns->lines.items);
+    free(turns->all.items);
+    free((char *)turns->roles);
     free(it->failures.items);
 }
 
@@ -261,7 +302,7 @@ uint64_t trial_run(struct connection *connection, const struct trial *trial, boo
 {
     struct trying it = {connection, trial, trial->changes};
     uint64_t rejected = rejects_tally(trial->rejects).rows;
-    enum outcome outcome = trial->has_suspects ? OUTCOME_REFUSED : attempt(&it, "");
+    enum outcome outcome = trial->has_suspects ? OUTCOME_REFUSED : attempt(&it, "", NULL);
     if (outcome == OUTCOME_KEPT)
         return it.counted;
     if (!trial->has_suspects)

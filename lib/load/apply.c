@@ -124,6 +124,7 @@ void loads_plan(struct steps *steps, struct load **loads, size_t count)
 
 void load_foresee(struct load *load)
 {
+    set_aside_reject_parked(load);
     changes_plan(load);
     const char *updated = load_fates(load).updated;
     if (updated)
@@ -147,6 +148,8 @@ bool loads_change(struct steps *steps, struct load **loads, size_t count)
     bool is_settled = has_new_rejects || steps->take(steps, &settle) || !steps->is_run;
     for (size_t i = 0; i < count; i++)
         loads[i]->settles_each = !is_settled;
+    for (size_t i = 0; i < count && is_settled && !has_new_rejects; i++)
+        set_aside_reject_parked(loads[i]);
     return is_settled && !has_new_rejects;
 }
 

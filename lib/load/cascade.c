@@ -168,7 +168,7 @@ bool cascade_has_happened(const struct load *load)
     for (size_t i = 0; i < load->cascades.count; i++)
         if (!load->cascades.items[i].rows)
             return true;
-    return cascade_total(load);
+    return cascade_total(load) || load->settings->has_hidden_references;
 }
 
 void cascade_notice(const struct load *load)

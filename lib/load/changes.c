@@ -65,6 +65,12 @@ static const char *as_it_is(const struct load *load, const char *name)
     return FILL("x.{column} = x.{column}", {"column", quote_name(load->dialect, name)});
 }
 
+static struct change for_roles(const char *roles, struct change change)
+{
+    change.roles = roles;
+    return change;
+}
+
 static struct change update(const struct load *load, const char *condition, const char *assignments)
 {
     return (struct change){SQL(
@@ -113,13 +119,12 @@ static const char *delete_statement(const struct load *load)
 static void add_deletes(struct changes *changes, const struct load *load)
 {
     const char *matches = row_matches(load, STAGED_DELETE);
-    if (keeps_deleted_rows(load)) {
-        APPEND(changes, update(load, matches, bookkeeping_assignments(load, EVENT_DELETE)));
-        return;
-    }
-    if (*changes_unlinking(load))
-        APPEND(changes, update(load, matches, changes_unlinking(load)));
-    APPEND(changes, (struct change){delete_statement(load)});
+    const char *assignments = keeps_deleted_rows(load) ? bookkeeping_assignments(load, EVENT_DELETE)
+                                                       : changes_unlinking(load);
+    if (*assignments)
+        APPEND(changes, for_roles(STAGED_DELETE, update(load, matches, assignments)));
+    if (!keeps_deleted_rows(load))
+        APPEND(changes, (struct change){delete_statement(load), .roles = STAGED_DELETE});
 }
 
 static struct change insert(const struct load *load, struct insertion rows)
@@ -159,23 +164,28 @@ static void add_loads(struct changes *changes, const struct load *load)
     bool inserts_first = !load->dialect->chains_changes && refers_to_itself(load);
     const char *updated = changes_update_condition(load);
     if (may_insert(load) && inserts_first)
-        APPEND(changes, insert_new_rows(load));
+        APPEND(changes, for_roles(STAGED_INSERT, insert_new_rows(load)));
     if (*updated) {
         APPEND(changes,
-               update_from_stage(load, updated, as_it_is(load, load->settings->scope.history.to)));
+               for_roles(STAGED_UPDATE,
+                         update_from_stage(load, updated,
+                                           as_it_is(load, load->settings->scope.history.to))));
         changes->items[changes->count - 1].is_counted = true;
     }
     if (load->versions) {
-        APPEND(changes, update(load, row_matches(load, STAGED_VERSION),
-                               bookkeeping_assignments(load, EVENT_CLOSE)));
-        APPEND(changes, insert(load, *load->new_versions));
+        APPEND(changes,
+               for_roles(STAGED_VERSION, update(load, row_matches(load, STAGED_VERSION),
+                                                bookkeeping_assignments(load, EVENT_CLOSE))));
+        changes->items[changes->count - 1].goes_first = true;
+        APPEND(changes, for_roles(STAGED_VERSION, insert(load, *load->new_versions)));
     }
     if (load->revivals)
-        APPEND(changes,
-               update_from_stage(load, ALL_OF(staged_as(STAGED_REVIVAL), is_revivable(load)),
-                                 bookkeeping_assignments(load, EVENT_REOPEN)));
+        APPEND(changes, for_roles(STAGED_REVIVAL,
+                                  update_from_stage(
+                                      load, ALL_OF(staged_as(STAGED_REVIVAL), is_revivable(load)),
+                                      bookkeeping_assignments(load, EVENT_REOPEN))));
     if (may_insert(load) && !inserts_first)
-        APPEND(changes, insert_new_rows(load));
+        APPEND(changes, for_roles(STAGED_INSERT, insert_new_rows(load)));
 }
 
 /* One statement, so that foreign keys are checked when all of it is done. Each part runs when its
@@ -215,15 +225,16 @@ void changes_apply(struct load *load, unsigned which, bool is_alone)
          loads = which & CHANGES_LOADS;
     if (load->is_direct)
         return;
-    struct trial trial = {.arrange = order_of_changes,
-                          .load = load,
-                          .origin = load->origin,
-                          .rejects = load->settings->rejects,
-                          .rows_are_linked = refers_to_itself(load),
-                          .has_suspects = loads && load->suspects.bits.size,
-                          .settles_each = load->settles_each,
-                          .stands_alone =
-                              is_alone && !keeps_deleted_rows(load) && !load->settings->reload};
+    struct trial trial = {
+        .arrange = order_of_changes,
+        .load = load,
+        .origin = load->origin,
+        .rejects = load->settings->rejects,
+        .rows_are_linked = refers_to_itself(load),
+        .has_suspects = loads && load->suspects.bits.size,
+        .settles_each = load->settles_each || (is_alone && load->suspects.bits.size &&
+                                               load->dialect->triggers_only_watch),
+        .stands_alone = is_alone && !keeps_deleted_rows(load) && !load->settings->reload};
     if (deletes)
         add_deletes(&trial.changes, load);
     if (loads)

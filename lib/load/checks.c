@@ -97,23 +97,19 @@ static void check_each_row_is_allowed(struct load *load)
 static void check_each_row(const struct load *load)
 {
     const char *old = STAGED_UPDATE STAGED_RESPELLED STAGED_DELETE;
-    const char *changed = any_differs(load, NULL, true),
-               *moved = any_differs(load, is_updated, true);
+    const char *moved = any_differs(load, is_updated, true);
+    const char *stale = "the row with {key} was changed since it was exported; export it again";
     bool is_exact = load->settings->is_exact;
-    const char *stale =
-        is_exact ? "the row with {key} was changed since the delta was saved"
-                 : "the row with {key} was changed since it was exported; export it again";
     const struct row_fault faults[] = {
         {for_ops(NEW_ROWS, is_matched(load)),
          is_exact ? "the key {key} was added since the delta was saved"
                   : "the key {key} is to be inserted, but already exists" STALE},
         {for_ops(old, format("NOT %s", is_matched(load))),
-         is_exact ? "the row with {key} was deleted since the delta was saved"
+         is_exact ? "the row with {key} was deleted or changed since the delta was saved"
                   : "the key {key} is to be updated or deleted, but matches 0 rows, not one" STALE},
-        {for_ops(is_exact ? old : STAGED_DELETE, changed), stale},
+        {for_ops(STAGED_DELETE, any_differs(load, NULL, true)), stale},
         /* A row that someone has already given the new values loses nothing. */
-        {for_ops(STAGED_UPDATE,
-                 *moved && !is_exact ? ALL_OF(moved, any_differs(load, is_compared, false)) : ""),
+        {for_ops(STAGED_UPDATE, *moved ? ALL_OF(moved, any_differs(load, is_compared, false)) : ""),
          stale},
         {for_ops(old, began_after_as_of(load)), "the current row with {key} began after --as-of"},
     };

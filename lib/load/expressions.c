@@ -363,3 +363,12 @@ const char *load_copy_rows(struct load *load, const char *purpose, const char *c
                                      {"columns", columns}, {"rest", rest}));
     return name;
 }
+
+void load_index(struct load *load, const char *table, const char *columns)
+{
+    const char *dot = strchr(table, '.');
+    const char *name = format("dl_index%zu_%zu", load->part, ++load->indexes_made);
+    steps_statement(load->steps,
+                    FILL(load->dialect->statements->create_index, {"rows", table},
+                         {"columns", columns}, {"bare", dot ? dot + 1 : table}, {"name", name}));
+}

@@ -15,6 +15,7 @@
 #define STAGED_REVIVAL "R" /* an insert that reopens a soft-deleted row, or an empty version */
 #define STAGED_VERSION "V" /* an update that closes the current row and opens another */
 #define STAGED_WRITTEN STAGED_INSERT STAGED_UPDATE STAGED_REVIVAL STAGED_VERSION
+#define STAGED_PARKED "123" /* an insert, an update or a revival; see set_aside_park */
 /* These are for reconcile.h. */
 #define STAGED_INSERT_LEFT_OUT "J"
 #define STAGED_DELETE_LEFT_OUT "G"
@@ -87,6 +88,8 @@ const char *with_allowances(const struct load *load, const char *question);
 
 /* Names a new temporary table, which is dropped at the end. */
 const char *load_temporary(struct load *load, const char *purpose);
+/* Lets rows of one be found by these columns, where an index can be added to it. */
+void load_index(struct load *load, const char *table, const char *columns);
 /* Makes one of SELECT `columns` FROM `rest`, and returns its name. */
 const char *load_copy_rows(struct load *load, const char *purpose, const char *columns,
                            const char *rest);

@@ -139,10 +139,8 @@ static void reject_losses(const struct load *load, const char *lost)
             fail("a row that is to be deleted cannot be matched: %s", buf_string(&reason));
         rejects_add(load->settings->rejects, (uint64_t)line, bad_value_kind(load),
                     buf_string(&reason));
-        free((char *)rows.items[i]);
-        free((char *)rows.items[i + 1]);
     }
-    free(rows.items);
+    steps_free_values(rows);
 }
 
 static void check_witnesses(const struct load *load)

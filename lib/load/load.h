@@ -68,7 +68,7 @@ struct load_settings {
     struct rejects *rejects; /* bad rows are noted here; if it keeps them, the rest are loaded */
     bool takes_rejected;     /* only rejected inserts are staged; see set_aside_spare */
     bool only_compares;      /* nothing is locked or changed, so there is no brake */
-    bool is_exact; /* a row must have all its old values, even if it has all the new ones */
+    bool is_exact;           /* the rows are those of a saved delta */
 };
 
 /* Whether `joins` or `filter` narrows the table. */
@@ -121,10 +121,18 @@ struct load {
     size_t withdrawn;       /* how many of the rejects are known to be out of the stage */
     bool withholds_deletes; /* a rejected row's key could not be read */
     struct bitset suspects; /* lines that break a constraint, unless some trigger mends them */
-    bool settles_each;      /* see struct trial */
-    const char *respelled;  /* a temporary table */
+    struct {
+        struct parked {
+            int64_t line;
+            const char *reason;
+        } * items;
+        size_t count, capacity;
+    } parked;
+    bool settles_each;     /* see struct trial */
+    const char *respelled; /* a temporary table */
     struct staging *staging;
     struct strings temporaries;
+    size_t indexes_made;
     struct comparison_memo **comparisons;
 
     /* The answers to steps, once the table is locked. */

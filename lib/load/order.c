@@ -4,42 +4,34 @@
 #include "load/unique.h"
 
 /* Fewer rows than this are found as quickly without an index. */
-enum { FEWEST_TO_INDEX = 2000 };
+enum { FEWEST_TO_INDEX = 500 };
 
-static int compare_lines(const void *left, const void *right)
+/* Sets `all` and `roles`. */
+static struct turns read_lines(struct load *load, const char *table, const char *condition)
 {
-    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-    return (a > b) - (a < b);
-}
-
-static void index_lines(struct load *load, const char *table)
-{
-    const char *dot = strchr(table, '.'), *name = strstr(load_temporary(load, "lines"), "dl_");
-    steps_statement(load->steps, FILL(load->dialect->statements->index_lines, {"rows", table},
-                                      {"bare", dot ? dot + 1 : table}, {"name", name}));
-}
-
-/* Rising. */
-static struct lines read_lines(struct load *load, const char *table, const char *condition)
-{
-    struct strings values = load->steps->values(
-        load->steps, format("SELECT s.dl_line FROM %s s%s", table, where_clause(condition)), false);
-    struct lines lines = {0};
-    for (size_t i = 0; i < values.count; i++) {
-        APPEND(&lines, strtoll(values.items[i], NULL, 10));
-        free((char *)values.items[i]);
+    struct strings values =
+        load->steps->values(load->steps,
+                            format("SELECT s.dl_line, s.dl_op FROM %s s%s ORDER BY s.dl_line",
+                                   table, where_clause(condition)),
+                            false);
+    char *roles = NEW_ARRAY(char, values.count / 2);
+    struct turns turns = {.roles = roles};
+    for (size_t i = 0; i < values.count; i += 2) {
+        roles[i / 2] = *values.items[i + 1];
+        APPEND(&turns.all, strtoll(values.items[i], NULL, 10));
     }
-    free(values.items);
-    if (lines.count)
-        qsort(lines.items, lines.count, sizeof *lines.items, compare_lines);
-    if (lines.count >= FEWEST_TO_INDEX)
-        index_lines(load, table);
-    return lines;
+    steps_free_values(values);
+    if (turns.all.count >= FEWEST_TO_INDEX)
+        load_index(load, table, "dl_line");
+    return turns;
 }
 
 struct turns order_of_conversions(const struct trial *trial)
 {
-    return (struct turns){read_lines(trial->load, trial->load->text_stage, "")};
+    struct turns turns = read_lines(trial->load, trial->load->text_stage, "");
+    for (size_t i = 0; i < turns.all.count; i++)
+        APPEND(&turns.lines, turns.all.items[i]);
+    return turns;
 }
 
 enum mark { MARK_NEW, MARK_OPEN, MARK_PLACED, MARK_IN_CYCLE };
@@ -75,7 +67,7 @@ static void note_cycle(struct arranging *it, size_t first_row)
         it->marks[row] = MARK_IN_CYCLE;
     }
     if (cycle.count)
-        qsort(cycle.items, cycle.count, sizeof *cycle.items, compare_lines);
+        qsort(cycle.items, cycle.count, sizeof *cycle.items, lines_compare);
     APPEND(&it->turns.cycles, cycle);
 }
 
@@ -93,13 +85,14 @@ static void place(struct arranging *it, size_t row)
             it->path.count--;
             continue;
         }
-        const int64_t *holder =
-            bsearch(&top->next++->holder, it->all.items, it->all.count, sizeof line, compare_lines);
+        const int64_t *holder = lines_find(&it->all, top->next++->holder);
         size_t other = holder ? (size_t)(holder - it->all.items) : 0;
-        if (holder && it->marks[other] == MARK_NEW)
+        if (holder && it->marks[other] == MARK_NEW) {
+            bitset_add(&it->turns.waiting, (uint64_t)line);
             enter(it, other);
-        else if (holder && it->marks[other] == MARK_OPEN)
+        } else if (holder && it->marks[other] == MARK_OPEN) {
             note_cycle(it, other);
+        }
     }
 }
 
@@ -118,7 +111,8 @@ static enum round round_of(const struct trial *trial, int64_t line)
 struct turns order_of_changes(const struct trial *trial)
 {
     struct load *load = trial->load;
-    struct arranging it = {read_lines(load, load->stage, staged_as(trial->roles))};
+    struct arranging it = {.turns = read_lines(load, load->stage, staged_as(trial->roles))};
+    it.all = it.turns.all;
     it.marks = NEW_ARRAY(char, it.all.count);
     if (trial->may_wait)
         it.waits = unique_waits(load);
@@ -130,7 +124,6 @@ struct turns order_of_changes(const struct trial *trial)
         for (size_t row = 0; row < it.all.count; row++)
             if (round_of(trial, it.all.items[row]) == round)
                 place(&it, row);
-    free(it.all.items);
     free(it.marks);
     free(it.waits.items);
     free(it.path.items);

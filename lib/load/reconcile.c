@@ -7,16 +7,17 @@
 #define UNPAIRED STAGED_INSERT STAGED_INSERT_LEFT_OUT
 #define GONE STAGED_DELETE STAGED_DELETE_LEFT_OUT
 
-static bool is_spelled_as_given(const struct load_column *column)
+static bool is_spelled_as_given(const struct load *load, const struct load_column *column)
 {
-    return column->type.kind == TYPE_TEXT && !(column->type.traits & TYPE_JSON);
+    return !load->settings->fit.may_truncate && column->type.kind == TYPE_TEXT &&
+           !(column->type.traits & TYPE_JSON);
 }
 
 /* Text that is spelled alike was not in the table when that was read, and is no case for us. */
 static const char *is_same_key(const struct load *load)
 {
     for (size_t i = 0; i < load->column_count; i++)
-        if (load->columns[i].is_loose && !is_spelled_as_given(&load->columns[i]))
+        if (load->columns[i].is_loose && !is_spelled_as_given(load, &load->columns[i]))
             return keys_match(load);
     return ALL_OF(keys_match(load), any_differs(load, is_key, false));
 }

@@ -94,8 +94,10 @@ const char *refusal_of_key_groups(const struct load *load, const char *text, con
     const struct parts *parts =
         PARTS(NULL, {"key", describe_key(load)}, {"count", refusal_number(load, "s.dl_count")});
     return FILL(
-        "SELECT {message} AS message, s.dl_line\n"
-        "  FROM (SELECT {selection}, MAX(s.dl_line) AS dl_line, COUNT(*) AS dl_count\n"
+        "SELECT {message} AS message, CASE WHEN s.dl_first > 0 THEN s.dl_line ELSE 0 END AS "
+        "dl_line\n"
+        "  FROM (SELECT {selection}, MIN(s.dl_line) AS dl_first, MAX(s.dl_line) AS dl_line,\n"
+        "    COUNT(*) AS dl_count\n"
         "  FROM {from}\n  GROUP BY {groups} HAVING COUNT(*) > 1) s",
         {"message", refusal_message(load, text, parts)}, {"selection", key_selection(load)},
         {"from", from}, {"groups", key_groups(load)});

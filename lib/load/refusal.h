@@ -27,7 +27,8 @@ struct row_fault {
 /* A query for the rows of `from` that have any of the faults, in one pass. */
 const char *refusal_of_rows(const struct load *load, const char *from,
                             const struct row_fault *faults, size_t count);
-/* A query for the last row of each key that `from` has twice. The text may also use {count}. */
+/* A query for the last row of each key that `from` has twice. The text may also use {count}. A
+ * key that is also to be deleted has no line, and so is never just rejected. */
 const char *refusal_of_key_groups(const struct load *load, const char *text, const char *from);
 /* Rejects the rows that one of those two finds, if rows are set aside; else refuses the load. */
 void refuse_rows(const struct load *load, const char *query);

@@ -7,6 +7,11 @@
 #include "load/set_aside.h"
 #include "load/unique.h"
 
+bool screens_rows_may_be_mended(const struct load *load)
+{
+    return proof_has_code(load) && !load->dialect->triggers_only_watch;
+}
+
 void screens_blame(struct load *load, bool is_sure, int64_t line, const char *reason)
 {
     if (is_sure)
@@ -19,11 +24,9 @@ void screens_blame(struct load *load, bool is_sure, int64_t line, const char *re
 static void blame_all(struct load *load, bool is_sure, const char *query, const char *reason)
 {
     struct strings lines = load->steps->values(load->steps, query, true);
-    for (size_t i = 0; i < lines.count; i++) {
+    for (size_t i = 0; i < lines.count; i++)
         screens_blame(load, is_sure, strtoll(lines.items[i], NULL, 10), reason);
-        free((char *)lines.items[i]);
-    }
-    free(lines.items);
+    steps_free_values(lines);
 }
 
 struct strings screens_staged_names(const struct load *load, const struct strings *columns)
@@ -74,7 +77,7 @@ static void screen_check(struct load *load, const char *name, const char *condit
         }
         APPEND(&columns, format("s.%s AS %s", column->staged, column->quoted));
     }
-    blame_all(load, !proof_has_code(load) && !loses_collation(load, table),
+    blame_all(load, !screens_rows_may_be_mended(load) && !loses_collation(load, table),
               SQL(load,
                   "SELECT dl_line FROM (SELECT {columns} FROM {stage} s WHERE {written}) dl_row\n"
                   "  WHERE NOT ({condition}\n)",
@@ -112,17 +115,20 @@ static const char *equals_staged(const struct load *load, const char *left,
     return join_strings(&terms, " AND ");
 }
 
-/* A condition: some row of `from` has what s refers to, in `values`. They are copied first, since
- * MySQL cannot read a temporary table twice in one query. */
-static const char *is_among(struct load *load, const char *alias, const struct strings *values,
-                            const char *from, const struct strings *staged)
+/* Rows of `from`, with their `values`. They are copied, since MySQL cannot read a temporary table
+ * twice in one query. */
+static const char *copy_parents(struct load *load, const char *alias, const struct strings *values,
+                                const char *from)
 {
-    struct strings named = {0};
-    for (size_t i = 0; i < values->count; i++)
-        APPEND(&named, format("%s.%s AS dl_value%zu", alias, values->items[i], i));
-    return format("EXISTS (SELECT 1 FROM %s m WHERE %s)",
-                  load_copy_rows(load, "parents", join_strings(&named, ", "), from),
-                  equals_staged(load, "m.dl_value{number}", values, staged));
+    struct strings named = {0}, names = {0};
+    for (size_t i = 0; i < values->count; i++) {
+        APPEND(&names, format("dl_value%zu", i));
+        APPEND(&named, format("%s.%s AS %s", alias, values->items[i], names.items[i]));
+    }
+    const char *copy =
+        load_copy_rows(load, "parents", LIST_OF("s.dl_line", join_strings(&named, ", ")), from);
+    load_index(load, copy, join_strings(&names, ", "));
+    return copy;
 }
 
 static const char *names_of(const struct strings *columns)
@@ -133,74 +139,123 @@ static const char *names_of(const struct strings *columns)
     return join_strings(&names, ", ");
 }
 
-/* `parent` is the load of the table that it refers to, or NULL. */
-static void screen_reference(struct load *load, const struct reference *reference,
-                             const struct load *parent)
+/* One foreign key's staged rows, and those of its parent if that is loaded too. */
+struct link {
+    struct load *load;
+    const struct load *parent;
+    const struct reference *reference;
+    struct strings staged;
+    const char *is_copied_parent; /* of s: a row m from copy_parents */
+};
+
+static const char *has_parent_among(const struct link *link, const char *copy)
 {
-    const struct dialect *dialect = load->dialect;
-    const struct strings *referenced = &reference->parent_columns;
-    struct strings staged = screens_staged_names(load, &reference->columns), terms = {0};
-    bool parent_writes = parent && (may_insert(parent) || may_update(parent));
-    struct strings arriving =
-        parent_writes ? screens_staged_names(parent, referenced) : (struct strings){0};
-    if (!staged.count || (parent_writes && !arriving.count))
-        return;
-    APPEND(&terms, staged_as(STAGED_WRITTEN));
-    for (size_t i = 0; i < staged.count; i++)
-        APPEND(&terms, format("s.%s IS NOT NULL", staged.items[i]));
-    if (parent_writes)
-        APPEND(&terms, format("NOT %s", is_among(load, "s", &arriving,
-                                                 format("%s s WHERE %s", parent->stage,
-                                                        staged_as(STAGED_WRITTEN)),
-                                                 &staged)));
-    /* A value that stays as it is need not have a parent. */
-    if (may_update(load))
-        APPEND(&terms,
-               format("NOT %s",
-                      exists_in_table(load, ALL_OF(keys_match(load),
-                                                   equals_staged(load, "x.{column}",
-                                                                 &reference->columns, &staged)))));
-    const char *orphans = format("SELECT s.dl_line FROM %s s WHERE %s", load->stage,
-                                 join_strings(&terms, "\n  AND "));
-    bool is_sure = !proof_has_code(load) && !proof_may_hide_rows(load, reference->parent) &&
-                   !(parent && loses_collation(load, parent->settings->catalog));
-    const char *reason = format("the row breaks a foreign key: table %s has no row for its %s",
-                                quoted(reference->parent.name), names_of(&reference->columns));
-    blame_all(load, is_sure,
-              format("%s\n  AND NOT EXISTS (SELECT 1 FROM %s p WHERE %s)", orphans,
-                     quote_table(dialect, reference->parent),
-                     equals_staged(load, "p.{column}", referenced, &staged)),
-              reason);
-    if (!parent || !parent->staged[OP_DELETE] || keeps_deleted_rows(parent))
-        return;
-    struct strings leaving = {0};
-    for (size_t i = 0; i < referenced->count; i++)
-        APPEND(&leaving, quote_name(dialect, referenced->items[i]));
-    /* Tried, such a row might go in, and it would be the delete that failed. */
-    blame_all(load, !loses_collation(load, parent->settings->catalog),
-              format("%s\n  AND %s", orphans,
-                     is_among(load, "x", &leaving,
-                              joined_on(parent, row_matches(parent, STAGED_DELETE)), &staged)),
-              reason);
+    return format("EXISTS (SELECT 1 FROM %s m WHERE %s)", copy, link->is_copied_parent);
 }
 
-/* Returns whether it withdrew any rows. */
-static bool screen_references(struct load *load, struct load **loads, size_t count)
+/* A condition on s: it is written, and refers to something that it did not refer to before. */
+static const char *refers_anew(const struct link *link)
 {
-    const struct references *references = &load->settings->catalog->references;
-    for (const struct reference *each = references->items;
-         each < references->items + references->count; each++) {
-        const struct load *parent = NULL;
-        for (size_t i = 0; i < count; i++)
-            parent = reference_is_to(each, loads[i]->settings->catalog) ? loads[i] : parent;
-        screen_reference(load, each, parent);
-    }
-    return set_aside_withdraw(load);
+    const struct load *load = link->load;
+    struct strings terms = {0};
+    APPEND(&terms, staged_as(STAGED_WRITTEN));
+    for (size_t i = 0; i < link->staged.count; i++)
+        APPEND(&terms, format("s.%s IS NOT NULL", link->staged.items[i]));
+    const char *is_same =
+        equals_staged(load, "x.{column}", &link->reference->columns, &link->staged);
+    if (may_update(load))
+        APPEND(&terms, format("NOT %s", exists_in_table(load, ALL_OF(keys_match(load), is_same))));
+    return join_strings(&terms, "\n  AND ");
+}
+
+static const char *copy_leaving_parents(const struct link *link)
+{
+    const struct strings *referenced = &link->reference->parent_columns;
+    struct strings values = {0};
+    for (size_t i = 0; i < referenced->count; i++)
+        APPEND(&values, quote_name(link->load->dialect, referenced->items[i]));
+    return copy_parents(link->load, "x", &values,
+                        joined_on(link->parent, row_matches(link->parent, STAGED_DELETE)));
+}
+
+/* Whether the database would refuse an orphan just as we find it, or else not look at all. */
+static bool is_sure_of_orphans(const struct link *link)
+{
+    const struct load *load = link->load;
+    if (link->parent && loses_collation(load, link->parent->settings->catalog))
+        return false;
+    return (link->parent == load && load->dialect->statements->suspend_references) ||
+           (!proof_has_code(load) && !proof_may_hide_rows(load, link->reference->parent));
+}
+
+static void screen_reference(struct link link)
+{
+    struct load *load = link.load;
+    const struct load *parent = link.parent;
+    const struct strings *referenced = &link.reference->parent_columns;
+    bool parent_writes = parent && (may_insert(parent) || may_update(parent));
+    struct strings values =
+        parent_writes ? screens_staged_names(parent, referenced) : (struct strings){0};
+    link.staged = screens_staged_names(load, &link.reference->columns);
+    if (!link.staged.count || (parent_writes && !values.count))
+        return;
+    link.is_copied_parent = equals_staged(load, "m.dl_value{number}", referenced, &link.staged);
+    const char *arriving =
+        parent_writes
+            ? copy_parents(load, "s", &values,
+                           format("%s s WHERE %s", parent->stage, staged_as(STAGED_WRITTEN)))
+            : NULL;
+    const char *has_none_now = format("NOT EXISTS (SELECT 1 FROM %s p WHERE %s)",
+                                      quote_table(load->dialect, link.reference->parent),
+                                      equals_staged(load, "p.{column}", referenced, &link.staged));
+    const char *orphans =
+        format("SELECT s.dl_line FROM %s s WHERE %s", load->stage,
+               ALL_OF(refers_anew(&link),
+                      arriving ? format("NOT %s", has_parent_among(&link, arriving)) : NULL));
+    const char *reason =
+        format("the row breaks a foreign key: table %s has no row for its %s",
+               quoted(link.reference->parent.name), names_of(&link.reference->columns));
+    bool is_sure = is_sure_of_orphans(&link);
+    blame_all(load, is_sure, ALL_OF(orphans, has_none_now), reason);
+    /* Tried, such a row might go in, and it would be the delete that failed. */
+    if (parent && parent->staged[OP_DELETE] && !keeps_deleted_rows(parent))
+        blame_all(load, !loses_collation(load, parent->settings->catalog),
+                  ALL_OF(orphans, has_parent_among(&link, copy_leaving_parents(&link))), reason);
+    if (parent != load || !arriving || !is_sure || !set_aside_is_pending(load))
+        return;
+    struct waits children = {0};
+    waits_ask(load,
+              format("SELECT s.dl_line, m.dl_line AS holder FROM %s s JOIN %s m ON %s\n  WHERE %s",
+                     load->stage, arriving, link.is_copied_parent,
+                     ALL_OF(refers_anew(&link), has_none_now)),
+              &children);
+    waits_reject(
+        load, children,
+        "the row breaks a foreign key: it refers to the row on line {line}, which was rejected");
 }
 
 static bool is_screened(const struct load *load)
 {
     return sets_rows_aside(load) && (may_insert(load) || may_update(load));
+}
+
+/* For what the table and the other loads have, or will have. Returns whether any row fell. */
+static bool screen_against_others(struct load **loads, size_t count, size_t index)
+{
+    struct load *load = loads[index];
+    const struct references *references = &load->settings->catalog->references;
+    if (!is_screened(load))
+        return false;
+    for (const struct reference *each = references->items;
+         each < references->items + references->count; each++) {
+        const struct load *parent = NULL;
+        for (size_t i = 0; i < count; i++)
+            parent = reference_is_to(each, loads[i]->settings->catalog) ? loads[i] : parent;
+        screen_reference((struct link){load, parent, each});
+    }
+    bool has_fallen = set_aside_withdraw(load);
+    unique_screen_held_values(load);
+    return set_aside_withdraw(load) || has_fallen;
 }
 
 /* Whether a row that one load loses may leave an orphan in a load that was screened before it. */
@@ -212,21 +267,29 @@ static bool is_referred_back_to(struct load **loads, size_t index)
     return false;
 }
 
+/* Clashes come last, since a row that is bad anyway must not push out a later one. Returns whether
+ * the screens must start again. */
+static bool screen_load(struct load **loads, size_t count, size_t index)
+{
+    struct load *load = loads[index];
+    set_aside_unpark(load);
+    if (screen_against_others(loads, count, index) && is_referred_back_to(loads, index))
+        return true;
+    if (is_screened(load))
+        unique_screen_clashes(load);
+    /* A row that is left out keeps its old values, and is nobody's parent. */
+    return load->parked.count && (may_update(load) || refers_to_itself(load)) &&
+           screen_against_others(loads, count, index);
+}
+
 void screens_run(struct load **loads, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        set_aside_unpark(loads[i]);
         if (is_screened(loads[i]))
             screen_checks(loads[i]);
-    for (size_t i = 0; i < count; i++)
         set_aside_withdraw(loads[i]);
-    for (bool goes_on = true; goes_on;) {
-        goes_on = false;
-        for (size_t i = 0; i < count && !goes_on; i++) {
-            if (!is_screened(loads[i]))
-                continue;
-            /* A row that is bad anyway must not push out a later one that clashes with it. */
-            goes_on = screen_references(loads[i], loads, count) && is_referred_back_to(loads, i);
-            goes_on = goes_on || (unique_screen(loads[i]) && is_referred_back_to(loads, i));
-        }
     }
+    for (size_t i = 0; i < count;)
+        i = !screen_load(loads, count, i) ? i + 1 : is_referred_back_to(loads, i) ? 0 : i;
 }

@@ -12,6 +12,8 @@
 /* Screens all the loads, until no more rows fall. */
 void screens_run(struct load **loads, size_t count);
 
+/* Whether a trigger could alter a row before its constraints are checked. */
+bool screens_rows_may_be_mended(const struct load *load);
 /* Rejects the row, or else suspects it. */
 void screens_blame(struct load *load, bool is_sure, int64_t line, const char *reason);
 /* The staged names of these columns; none unless all are written. */

@@ -50,6 +50,45 @@ bool set_aside_withdraw(struct load *load)
     return true;
 }
 
+void set_aside_park(struct load *load)
+{
+    for (size_t done = 0; done < load->parked.count;) {
+        struct buf lines = {0};
+        for (size_t i = 0; i < LINES_PER_STATEMENT && done < load->parked.count; i++) {
+            buf_add_text(&lines, i ? "," : "s.dl_line IN (");
+            buf_add_number(&lines, (uint64_t)load->parked.items[done++].line);
+        }
+        buf_add_byte(&lines, ')');
+        stage_update(load,
+                     "dl_op = CASE dl_op WHEN '" STAGED_INSERT "' THEN '1' WHEN '" STAGED_UPDATE
+                     "' THEN '2' ELSE '3' END",
+                     buf_string(&lines));
+        buf_free(&lines);
+    }
+    if (load->parked.count)
+        recount(load);
+}
+
+void set_aside_unpark(struct load *load)
+{
+    if (!load->parked.count)
+        return;
+    load->parked.count = 0;
+    stage_update(load,
+                 "dl_op = CASE dl_op WHEN '1' THEN '" STAGED_INSERT
+                 "' WHEN '2' THEN '" STAGED_UPDATE "' ELSE '" STAGED_REVIVAL "' END",
+                 staged_as(STAGED_PARKED));
+    recount(load);
+}
+
+void set_aside_reject_parked(struct load *load)
+{
+    for (const struct parked *each = load->parked.items;
+         each < load->parked.items + load->parked.count; each++)
+        rejects_add(load->settings->rejects, (uint64_t)each->line, REJECT_REFUSED,
+                    format("%s", each->reason));
+}
+
 void set_aside_spare(struct load *load, struct load *keys)
 {
     const char *spared =

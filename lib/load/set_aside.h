@@ -11,6 +11,12 @@ bool set_aside_withdraw(struct load *load);
 /* Whether there are such rows. */
 bool set_aside_is_pending(const struct load *load);
 
+/* Leaves the load's `parked` rows out for now. They clash with rows that may yet be rejected
+ * themselves, and then the second brings them back. The third rejects them for good. */
+void set_aside_park(struct load *load);
+void set_aside_unpark(struct load *load);
+void set_aside_reject_parked(struct load *load);
+
 /* Where only the database can say which keys are the same: cancels the deletes of the rows that
  * `keys` names. That is a load of the same table, with just the rejected rows' keys staged. */
 void set_aside_spare(struct load *load, struct load *keys);

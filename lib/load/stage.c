@@ -92,7 +92,10 @@ static bool may_fail_to_convert(const struct load *load)
 const char *stage_line_index(const struct load *load)
 {
     const char *clause = load->dialect->statements->line_index;
-    return clause && sets_rows_aside(load) ? clause : "";
+    const struct table *table = load->settings->catalog;
+    return clause && load->steps->is_run && (sets_rows_aside(load) || table->indexes.count > 1)
+               ? clause
+               : "";
 }
 
 static void create_stage(struct load *load)

@@ -3,6 +3,7 @@
 #ifndef DL_TRIAL_H
 #define DL_TRIAL_H
 
+#include "base/bitset.h"
 #include "csv/rejects.h"
 
 /* `statement` has STEP_MORE_TESTS. So has `with`, if the changes are in that clause and `statement`
@@ -10,7 +11,9 @@
 struct change {
     const char *statement, *with;
     const char *before, *after;
-    bool is_counted; /* as the rows updated */
+    bool is_counted;   /* as the rows updated */
+    const char *roles; /* of the staged rows that it is for; NULL for any */
+    bool goes_first;   /* it only makes room for others, so it is best done for all rows at once */
 };
 
 struct changes {
@@ -24,9 +27,25 @@ struct lines {
     size_t count, capacity;
 };
 
+static inline int lines_compare(const void *left, const void *right)
+{
+    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* In rising lines; NULL if it is not there. */
+static inline const int64_t *lines_find(const struct lines *lines, int64_t line)
+{
+    return lines->count ? bsearch(&line, lines->items, lines->count, sizeof line, lines_compare)
+                        : NULL;
+}
+
 /* The order in which rows are best tried. */
 struct turns {
     struct lines lines;
+    struct bitset waiting; /* those that must not be tried together with the one before */
+    struct lines all;      /* rising */
+    const char *roles;     /* one for each of those */
     /* The other rows, in groups that each pass a unique value round. */
     struct {
         struct lines *items;

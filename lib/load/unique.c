@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "load/expressions.h"
-#include "load/proof.h"
 #include "load/screens.h"
 #include "load/set_aside.h"
 
@@ -36,17 +35,15 @@ static bool can_be_broken(const struct load *load, const struct unique_index *in
     return in_key < load->key_count;
 }
 
-/* The query gives pairs of lines. */
-static void add_pairs(const struct load *load, const char *query, struct waits *pairs)
+void waits_ask(const struct load *load, const char *query, struct waits *pairs)
 {
+    query = join_strings(STRINGS(load->dialect->phrases->join_unindexed, query), "");
     struct strings values = load->steps->values(load->steps, query, true);
     for (size_t i = 0; i < values.count; i += 2) {
         APPEND(pairs, (struct wait){strtoll(values.items[i], NULL, 10),
                                     strtoll(values.items[i + 1], NULL, 10)});
-        free((char *)values.items[i]);
-        free((char *)values.items[i + 1]);
     }
-    free(values.items);
+    steps_free_values(values);
 }
 
 static int compare_waits(const void *left, const void *right)
@@ -83,7 +80,7 @@ static void add_waits(struct load *load, const struct unique_index *index, struc
     const char *holders =
         joined_on(load, ALL_OF(staged_as(STAGED_WRITTEN), same, is_not_true(keys_match(load))));
     if (!may_update(load) && !load->staged[OP_DELETE] && !keeps_deleted_rows(load)) {
-        add_pairs(load, format("SELECT s.dl_line, 0 AS holder FROM %s", holders), waits);
+        waits_ask(load, format("SELECT s.dl_line, 0 AS holder FROM %s", holders), waits);
         return;
     }
     const char *gives_up = format("(s.dl_op = '" STAGED_DELETE "' OR %s)", is_not_true(same));
@@ -93,7 +90,7 @@ static void add_waits(struct load *load, const struct unique_index *index, struc
     const char *given_up = load_copy_rows(
         load, "given_up",
         LIST_OF("s.dl_line", each_column(load, index, "x.{column} AS " COPIED_VALUE, ", ")), freed);
-    add_pairs(
+    waits_ask(
         load,
         format("SELECT s.dl_line, COALESCE(m.dl_line, 0) AS holder\n  FROM %s LEFT JOIN %s m ON %s",
                holders, given_up,
@@ -121,37 +118,40 @@ static const char *reason_for(const struct unique_index *index, const char *whos
                   join_strings(&names, ", "));
 }
 
-/* A row that is rejected keeps its old values, so those that waited for it fall too. `waited_for`
- * has each wait the other way round. */
-static void reject_waiters(struct load *load, const struct waits *waited_for)
+void waits_reject(struct load *load, struct waits waits, const char *reason)
 {
     struct rejects *rejects = load->settings->rejects;
-    const struct wait *end = waited_for->items + waited_for->count;
-    for (size_t i = load->withdrawn; waited_for->count && i < rejects_tally(rejects).rows; i++) {
+    struct wait *end = waits.items + waits.count;
+    for (struct wait *each = waits.items; each < end; each++)
+        *each = (struct wait){each->holder, each->line};
+    sort_waits(&waits);
+    for (size_t i = load->withdrawn; waits.count && i < rejects_tally(rejects).rows; i++) {
         int64_t line = (int64_t)rejects_line(rejects, i);
-        for (const struct wait *each = waits_from(waited_for, line);
-             each < end && each->line == line; each++)
-            rejects_add(
-                rejects, (uint64_t)each->holder, REJECT_REFUSED,
-                format(
-                    "the row breaks a unique index: it wants a value that the row on line %" PRId64
-                    " keeps, since that was rejected",
-                    line));
+        for (const struct wait *each = waits_from(&waits, line); each < end && each->line == line;
+             each++)
+            rejects_add(rejects, (uint64_t)each->holder, REJECT_REFUSED,
+                        FILL(reason, {"line", format("%" PRId64, line)}));
     }
+    free(waits.items);
 }
 
-static void screen_held_values(struct load *load, const struct unique_index *index,
-                               struct waits *waited_for)
+void unique_screen_held_values(struct load *load)
 {
+    const struct table *table = load->settings->catalog;
     struct waits waits = {0};
-    add_waits(load, index, &waits);
-    const char *reason = reason_for(index, "another row of the table has");
-    for (const struct wait *each = waits.items; each < waits.items + waits.count; each++)
-        if (each->holder)
-            APPEND(waited_for, (struct wait){each->holder, each->line});
-        else
-            screens_blame(load, !proof_has_code(load), each->line, reason);
-    free(waits.items);
+    for (const struct unique_index *index = table->indexes.items;
+         index < table->indexes.items + table->indexes.count; index++) {
+        size_t first = waits.count;
+        if (can_be_broken(load, index))
+            add_waits(load, index, &waits);
+        const char *reason = reason_for(index, "another row of the table has");
+        for (size_t i = first; i < waits.count; i++)
+            if (!waits.items[i].holder)
+                screens_blame(load, !screens_rows_may_be_mended(load), waits.items[i].line, reason);
+    }
+    waits_reject(load, waits,
+                 "the row breaks a unique index: it wants a value that the row on line {line} "
+                 "keeps, since that was rejected");
 }
 
 /* A row that wants the same value of an index as some other row. */
@@ -178,7 +178,7 @@ static void add_claims(struct load *load, size_t number, struct claims *claims)
                       each_column(load, index, WRITTEN_VALUE " IS NOT NULL", " AND ")),
                values));
     struct waits pairs = {0};
-    add_pairs(load,
+    waits_ask(load,
               format("SELECT s.dl_line, m.dl_line AS holder FROM %s s JOIN %s m ON %s", load->stage,
                      repeated,
                      ALL_OF(staged_as(STAGED_WRITTEN),
@@ -190,7 +190,7 @@ static void add_claims(struct load *load, size_t number, struct claims *claims)
 }
 
 /* In the source's order, a row takes all its values or, if one is taken, none. */
-static void screen_clashes(struct load *load)
+void unique_screen_clashes(struct load *load)
 {
     const struct table *table = load->settings->catalog;
     struct claims claims = {0};
@@ -209,9 +209,10 @@ static void screen_clashes(struct load *load)
         for (end = first; end < claims.items + claims.count && end->wait.line == first->wait.line;
              end++)
             clash = bitset_has(&taken[end->index], (uint64_t)end->wait.holder) ? end : clash;
-        if (clash)
-            screens_blame(load, !proof_has_code(load) && !load->suspects.bits.size,
-                          first->wait.line, reasons[clash->index]);
+        if (clash && screens_rows_may_be_mended(load))
+            screens_blame(load, false, first->wait.line, reasons[clash->index]);
+        else if (clash)
+            APPEND(&load->parked, (struct parked){first->wait.line, reasons[clash->index]});
         for (const struct claim *each = first; !clash && each < end; each++)
             bitset_add(&taken[each->index], (uint64_t)each->wait.holder);
     }
@@ -220,20 +221,5 @@ static void screen_clashes(struct load *load)
     free(taken);
     free(reasons);
     free(claims.items);
-}
-
-bool unique_screen(struct load *load)
-{
-    const struct table *table = load->settings->catalog;
-    struct waits waited_for = {0};
-    for (size_t i = 0; i < table->indexes.count; i++)
-        if (can_be_broken(load, &table->indexes.items[i]))
-            screen_held_values(load, &table->indexes.items[i], &waited_for);
-    sort_waits(&waited_for);
-    reject_waiters(load, &waited_for);
-    bool withdrew = set_aside_withdraw(load);
-    screen_clashes(load);
-    reject_waiters(load, &waited_for);
-    free(waited_for.items);
-    return set_aside_withdraw(load) || withdrew;
+    set_aside_park(load);
 }

@@ -20,8 +20,15 @@ struct waits unique_waits(struct load *load);
 /* The first whose `line` is at least this. */
 const struct wait *waits_from(const struct waits *waits, int64_t line);
 
-/* Blames each row that wants a value which another keeps, or which an earlier line wants. Returns
- * whether it withdrew any. */
-bool unique_screen(struct load *load);
+/* Adds the pairs of lines that a query of temporary tables gives. */
+void waits_ask(const struct load *load, const char *query, struct waits *pairs);
+/* Rejects each row that waits, however indirectly, for one that is about to be withdrawn. `reason`
+ * has {line}. This turns the waits round, and frees them. */
+void waits_reject(struct load *load, struct waits waits, const char *reason);
+
+/* Blames each row that wants a value which another keeps. */
+void unique_screen_held_values(struct load *load);
+/* Parks, or suspects, each row that wants a value which an earlier line wants. */
+void unique_screen_clashes(struct load *load);
 
 #endif

@@ -14,6 +14,8 @@ enum tally {
     TALLY_IGNORED,
     TALLY_REJECTED,
     TALLY_CASCADED,
+    TALLY_SOURCE_READ,
+    TALLY_TARGET_READ,
     TALLIES
 };
 
@@ -45,6 +47,7 @@ struct migration {
     const char *script_folder; /* scripts go here in place of being run */
     const char *reject_folder; /* each target's bad rows go into a folder of its own in this */
     struct row_limit reject_limit;
+    const char *state_folder;
 };
 
 /* Counts the targets that had each verdict. */

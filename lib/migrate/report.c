@@ -3,10 +3,11 @@
 #include "base/text.h"
 #include "migrate/migrate.h"
 
-static const char *const tally_names[] = {"inserted", "updated", "deleted",
-                                          "ignored",  "reject",  "cascaded"};
+static const char *const tally_names[] = {"inserted",         "updated",         "deleted",
+                                          "ignored",          "reject",          "cascaded",
+                                          "source_rows_read", "target_rows_read"};
 
-/* Rejects and cascades are told on standard error. */
+/* The others are in --stats, and rejects and cascades are told on standard error. */
 enum { TALLIES_SHOWN = TALLY_REJECTED };
 
 bool report_has_changes(const struct migration *migration)

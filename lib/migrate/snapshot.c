@@ -3,6 +3,7 @@
 #include <dirent.h>
 
 #include "csv/rejects.h"
+#include "state/source.h"
 
 static struct extent copy_all(struct input *from, struct spill *to)
 {
@@ -38,7 +39,8 @@ static struct snapshot snapshot_new(const struct plan *plan, const char *temp_di
 }
 
 struct snapshot snapshot_of_database(const struct plan *plan, const struct database *database,
-                                     const struct layout *layout, const char *temp_dir)
+                                     const struct layout *layout, const char *temp_dir,
+                                     const char *state_folder)
 {
     struct snapshot snapshot = snapshot_new(plan, temp_dir);
     struct connection *connection = connection_open(database, ACCESS_READ);
@@ -49,11 +51,14 @@ struct snapshot snapshot_of_database(const struct plan *plan, const struct datab
     for (size_t i = 0; i < plan->count; i++) {
         struct snapshot_part *part = &snapshot.parts[i];
         part->export = export_of_entry(plan, &plan->items[i], &catalog, connection);
+        part->table = plan->items[i].select ? NULL : entry_find_table(&plan->items[i], &catalog);
         export_tag(&part->export, connection->dialect);
         part->name = format("the source's %s", part->export.name);
     }
     for (struct snapshot_part *part = snapshot.parts; part < snapshot.parts + plan->count; part++)
-        part->extent = copy_all(export_input(connection, &part->export), &snapshot.spill);
+        part->extent = copy_all(
+            source_read(connection, &part->export, part->table, state_folder, &part->state),
+            &snapshot.spill);
     connection_close(connection);
     return snapshot;
 }

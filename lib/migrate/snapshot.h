@@ -12,14 +12,17 @@ struct snapshot {
         const char *name;
         struct export export; /* has no columns if the part is a file's bytes */
         struct extent extent;
+        const struct table *table; /* if the export has just its columns */
+        struct state *state;
     } * parts;
     const struct layout *layout;
     const struct database *database; /* NULL for a folder */
 };
 
-/* Reads all the tables in one transaction. */
+/* Reads all the tables in one transaction. `state_folder` may be NULL. */
 struct snapshot snapshot_of_database(const struct plan *plan, const struct database *database,
-                                     const struct layout *layout, const char *temp_dir);
+                                     const struct layout *layout, const char *temp_dir,
+                                     const char *state_folder);
 /* From files named after the tables. */
 struct snapshot snapshot_of_folder(const struct plan *plan, const char *folder,
                                    const struct layout *layout, const char *temp_dir);

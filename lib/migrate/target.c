@@ -4,6 +4,7 @@
 #include "load/cascade.h"
 #include "migrate/migrate.h"
 #include "script/script.h"
+#include "state/state.h"
 #include "sync/sync.h"
 
 static struct sync sync_of_entry(const struct migration *migration, size_t index,
@@ -90,7 +91,8 @@ static void take_turns(struct run *run, const struct sync *syncs, size_t count)
     free(tables);
 }
 
-static void note_tallies(uint64_t *tallies, const struct sync *sync)
+static void note_tallies(uint64_t *tallies, const struct sync *sync,
+                         const struct snapshot_part *source)
 {
     tallies[TALLY_INSERTED] = sync->changed[OP_INSERT];
     tallies[TALLY_UPDATED] = sync->changed[OP_UPDATE];
@@ -98,6 +100,9 @@ static void note_tallies(uint64_t *tallies, const struct sync *sync)
     tallies[TALLY_IGNORED] = sync_unchanged(sync) + sync_left_out(sync);
     tallies[TALLY_REJECTED] = sync_rejected(sync);
     tallies[TALLY_CASCADED] = cascade_total(sync->load);
+    if (!state_rows_read(source->state, &tallies[TALLY_SOURCE_READ]))
+        tallies[TALLY_SOURCE_READ] = sync->source->rows;
+    tallies[TALLY_TARGET_READ] = sync->target_rows_read;
 }
 
 void migrate_target(const struct migration *migration, size_t index,
@@ -131,6 +136,7 @@ void migrate_target(const struct migration *migration, size_t index,
             connection_hides_tables(run->connection, syncs[i].settings.catalog->name.schema);
         syncs[i].settings.is_own_source = is_own_source;
         syncs[i].resources = resources;
+        syncs[i].state_folder = migration->state_folder;
         syncs[i].source = snapshot_open(
             &migration->snapshot, i, key->count ? key : &syncs[i].settings.catalog->columns.names);
         if (source)
@@ -141,7 +147,7 @@ void migrate_target(const struct migration *migration, size_t index,
     }
     sync_apply(syncs, plan->count, steps, migration->dry_run);
     for (size_t i = 0; i < plan->count; i++)
-        note_tallies(target->outcome->tallies[i], &syncs[i]);
+        note_tallies(target->outcome->tallies[i], &syncs[i], &migration->snapshot.parts[i]);
 
     if (script) {
         script_close(script, !migration->dry_run);
@@ -159,5 +165,7 @@ void migrate_target(const struct migration *migration, size_t index,
     for (size_t i = 0; i < plan->count; i++)
         sync_notice(&syncs[i]);
     connection_close(run->connection);
+    for (size_t i = 0; i < plan->count; i++)
+        sync_save_state(&syncs[i]);
     free(syncs);
 }

@@ -45,12 +45,13 @@ struct phrases {
     const char *pairings, *between_pairings;
     /* The value at {position} in the list {given}; NULL where rows come as text anyway. */
     const char *given_value;
-    const char *prefix;       /* the first {length} characters of {value} */
-    const char *contains;     /* {list} has {item} in it */
-    const char *first_rows;   /* {count} rows of SELECT {rest} */
-    const char *flag;         /* {value}, for a column of the {kind} */
-    const char *flag_as_text; /* {value} */
-    const char *utc;          /* follows a time in UTC */
+    const char *prefix;         /* the first {length} characters of {value} */
+    const char *contains;       /* {list} has {item} in it */
+    const char *first_rows;     /* {count} rows of SELECT {rest} */
+    const char *flag;           /* {value}, for a column of the {kind} */
+    const char *flag_as_text;   /* {value} */
+    const char *join_unindexed; /* optional: goes before a query that joins temporary tables */
+    const char *utc;            /* follows a time in UTC */
 };
 
 /* Questions about a table. Each may use the parts of table_parts (quote.h). Some also have
@@ -135,9 +136,9 @@ struct statements {
     const char *old_column;      /* {value} in that list, where it must take NULL */
     const char *begin_zoned_rows, *end_zoned_rows; /* around rows that may have times in UTC */
     const char *begin_zoned_update; /* {tests}, by typed_ambiguity; end_zoned_rows follows it */
-    /* Lets rows of {rows} be found by dl_line: a statement, with {name} for the index and {bare}
-     * for the table's own name; or else {line_index} in the statements that make a stage. */
-    const char *index_lines, *line_index;
+    /* An index {name} on {columns} of the temporary table {rows}, whose own name is {bare}. Where
+     * that cannot be, the second is {line_index} in the statements that make a stage. */
+    const char *create_index, *line_index;
     const char *after_staging; /* {columns} are what it is searched by */
     /* Gives the stage's {staged} the storage class that the untyped {column} has, if {condition}.
      */
@@ -183,6 +184,7 @@ struct dialect {
 
     bool chains_changes; /* several can be one statement, with foreign keys checked at its end */
     bool stage_lacks_collation;
+    bool triggers_only_watch; /* none can alter a row before its constraints are checked */
     bool ddl_commits;
     bool stamps_unassigned;    /* an update may set a column of times that it does not name */
     bool is_dynamically_typed; /* any column can hold any kind of value, and none is a time */

@@ -2,12 +2,15 @@
  * made again without them, so the pass that counts is like any other load. */
 #include "db/catalog.h"
 #include "load/cascade.h"
+#include "load/expressions.h"
+#include "state/state.h"
 #include "sync/bad_rows.h"
 #include "sync/capture.h"
 #include "sync/estimate.h"
 #include "sync/seen.h"
 #include "sync/sync.h"
 #include "sync/tables.h"
+#include "sync/target.h"
 
 struct applying {
     struct sync *syncs;
@@ -21,6 +24,18 @@ static bool may_cascade(const struct sync *sync)
 {
     return sync->settings.reload || sync->load->staged[OP_UPDATE] ||
            sync->load->staged[OP_DELETE] || sync->load->is_reconciled;
+}
+
+/* That matters only to a delta, which must know. A foreign key needs an index on what it refers to.
+ */
+static bool could_hide_a_cascade(const struct sync *sync)
+{
+    const struct load *load = sync->load;
+    const struct table *table = sync->settings.catalog;
+    bool may_act = (load->staged[OP_DELETE] && !keeps_deleted_rows(load)) ||
+                   (may_update(load) && table->indexes.count > 1);
+    return (sync->capture || sync->settings.is_exact) && may_act &&
+           connection_hides_tables(sync->target->connection, table->name.schema);
 }
 
 static void check(const struct applying *it)
@@ -80,6 +95,7 @@ static void apply_in_database(struct applying *it, bool is_dry_run)
         if (!actions && may_cascade(each))
             actions = catalog_read_actions(each->target->connection);
         each->settings.actions = actions;
+        each->settings.has_hidden_references |= could_hide_a_cascade(each);
     }
     check(it);
     if (it->syncs->settings.only_compares)
@@ -92,6 +108,8 @@ static void apply_in_database(struct applying *it, bool is_dry_run)
                                                   : each->load->staged[op];
         if (each->capture)
             capture_after(each->capture, each->target->connection, each->load);
+        if (it->steps->is_run && !is_dry_run && !each->settings.only_compares)
+            target_note_changes(each);
     }
 }
 
@@ -113,6 +131,11 @@ void sync_apply(struct sync *syncs, size_t count, struct steps *steps, bool is_d
     }
     free(it.loads);
     free(it.verdicts);
+}
+
+void sync_save_state(const struct sync *sync)
+{
+    state_save(sync->state);
 }
 
 uint64_t sync_rejected(const struct sync *sync)
@@ -140,4 +163,9 @@ void sync_notice(const struct sync *sync)
 {
     bad_rows_notice(sync);
     cascade_notice(sync->load);
+    if (sync->capture && sync->load->settings->has_hidden_references)
+        notice(
+            "this load cannot be undone, since it may cascade to a table that this user cannot "
+            "see\n"
+            "grant SELECT on the whole database");
 }

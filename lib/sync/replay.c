@@ -11,9 +11,11 @@
 #include "db/catalog.h"
 #include "load/cascade.h"
 #include "load/expressions.h"
+#include "load/proof.h"
 #include "load/refusal.h"
 #include "show/listed.h"
 #include "sync/saved.h"
+#include "sync/seen.h"
 
 enum { MOST_SHAPES = 16 };
 
@@ -37,7 +39,7 @@ struct replaying {
     } shapes;
     struct fields fields;
     struct listed listed;
-    struct buf scratch;
+    struct buf expected, scratch;
 };
 
 static void check_header(const struct replaying *it)
@@ -55,21 +57,19 @@ static void check_header(const struct replaying *it)
 static struct shape *add_shape(struct replaying *it, const char *given)
 {
     struct shape shape = {given, NEW_ARRAY(bool, it->width)};
-    struct strings names = {0};
+    struct strings header = {0};
+    strings_add_all(&header, *STRINGS(DELTA_OP, "_line"));
     for (size_t i = 0; i < it->width; i++) {
         const char *name = it->table->columns.names.items[i];
         shape.has[i] =
             !it->table->details[i].is_computed && (!given || listed_has(&it->listed, name));
         if (shape.has[i])
-            APPEND(&names, name);
+            APPEND(&header, name);
     }
-    struct strings saved = saved_header(&names), header = {0};
-    strings_add_all(&header, *STRINGS(DELTA_OP, "_line"));
-    strings_add_all(&header,
-                    (struct strings){saved.items + 1, given ? names.count : saved.count - 1});
     shape.sync = (struct sync){it->sync->target, .resources = it->sync->resources,
-                               .capture = it->sync->capture};
-    shape.sync.settings.value_count = names.count;
+                               .capture = it->sync->capture, .seen = seen_new(),
+                               .fetched = export_of_table(it->table, shape.has, NULL)};
+    export_tag(&shape.sync.fetched, it->sync->target->steps.dialect);
     shape.sync.ledger = (struct ledger){columns_new(it->sync->source->name, header),
                                         spill_new(it->sync->resources->temp_dir)};
     APPEND(&it->shapes, shape);
@@ -87,19 +87,32 @@ static struct shape *shape_of(struct replaying *it, struct span given)
     return add_shape(it, alloc_string(given));
 }
 
-/* `first` is 0 for a row of NULLs. */
-static void add_values(struct replaying *it, struct shape *shape, size_t first)
+/* Appends the shape's columns, each after a comma. `first` is the field that a row starts at. */
+static void add_values(struct replaying *it, const struct shape *shape, size_t first,
+                       struct buf *out)
 {
     for (size_t i = 0; i < it->width; i++) {
+        struct span field = fields_get(&it->fields, first + i);
         if (!shape->has[i])
             continue;
-        buf_add_byte(&shape->rows, ',');
-        if (first && it->is_tagged)
-            saved_add_tagged(&shape->rows, fields_get(&it->fields, first + i),
-                             &it->table->details[i].type, &it->scratch);
-        else if (first)
-            buf_add_padded(&shape->rows, fields_get(&it->fields, first + i));
+        buf_add_byte(out, ',');
+        if (it->is_tagged)
+            saved_add_tagged(out, field, &it->table->details[i].type, &it->scratch);
+        else
+            buf_add_padded(out, field);
     }
+}
+
+static void refuse_unlisted_values(const struct replaying *it, const struct shape *shape,
+                                   const struct block *block, size_t row)
+{
+    for (size_t i = 0; i < it->width; i++)
+        if (!shape->has[i] && !it->table->details[i].is_computed &&
+            fields_get(&it->fields, 1 + i).size)
+            block_fail(block, row,
+                       "column %s has a value, but " DELTA_CHANGED
+                       " does not list it\nadd it there",
+                       quoted(it->table->columns.names.items[i]));
 }
 
 static void explain_unknown_values(const char *message)
@@ -128,8 +141,8 @@ static void add_row(struct replaying *it, const struct block *block, size_t row)
     listed_read(&it->listed, changed);
     if (it->is_undo && listed_has(&it->listed, SAVED_CASCADED))
         fail(
-            "the load that saved %s cascaded to other tables, whose rows it does not have, so it "
-            "cannot be undone",
+            "the load that saved %s cascaded, or may have, to other tables, whose rows it does not "
+            "have, so it cannot be undone",
             it->sync->source->name);
     for (size_t i = 0; i < it->width && op == OP_UPDATE; i++)
         it->is_changed[i] |=
@@ -143,10 +156,13 @@ static void add_row(struct replaying *it, const struct block *block, size_t row)
     it->has_deletes |= op == OP_DELETE;
     buf_printf(&shape->rows, "%s,", op_name(!old ? OP_INSERT : !new ? OP_DELETE : OP_UPDATE));
     buf_add_number(&shape->rows, block_line(block, row));
-    add_values(it, shape, new ? new : old);
-    if (!shape->given) {
-        buf_add_byte(&shape->rows, ',');
-        add_values(it, shape, old);
+    refuse_unlisted_values(it, shape, block, row);
+    add_values(it, shape, new ? new : old, &shape->rows);
+    if (old) {
+        it->expected.size = 0;
+        add_values(it, shape, old, &it->expected);
+        seen_add_saved(shape->sync.seen, span_from(buf_span(&it->expected), 1),
+                       shape->sync.fetched.count);
     }
     buf_add_byte(&shape->rows, '\n');
     if (shape->rows.size >= BLOCK_BYTES)
@@ -181,6 +197,14 @@ static struct columns logical_key(const struct replaying *it)
     struct columns unneeded =
         columns_new("--history", scope_columns(&(struct scope){.history = given->scope.history}));
     const struct shape *narrowest = &it->shapes.items[it->shapes.count - 1];
+    /* Such an index is there for the history's sake, and the primary key may be a surrogate. */
+    for (size_t i = 0; i < it->table->indexes.count && !names.count; i++) {
+        const struct strings *all = &it->table->indexes.items[i].columns;
+        for (size_t j = 0; j < all->count; j++)
+            if (!columns_has(&unneeded, all->items[j]))
+                APPEND(&names, all->items[j]);
+        names.count = names.count < all->count ? names.count : 0;
+    }
     if (!names.count)
         names = table_choose_key(it->table, &narrowest->sync.ledger.header, &unneeded);
     if (!names.count)
@@ -191,33 +215,42 @@ static struct columns logical_key(const struct replaying *it)
     return columns_new("--key", names);
 }
 
-static bool is_in_primary_key(const struct table *table, const char *name)
+/* A surrogate key may be given out again within one load, so any such column helps. */
+static bool tells_rows_apart(const struct table *table, size_t column)
 {
     for (const struct unique_index *index = table->indexes.items;
          index < table->indexes.items + table->indexes.count; index++)
-        for (size_t i = 0; index->is_primary && i < index->columns.count; i++)
-            if (strcmp(index->columns.items[i], name) == 0)
+        for (size_t i = 0; (index->is_primary || table->details[column].type.not_null) &&
+                           i < index->columns.count;
+             i++)
+            if (strcmp(index->columns.items[i], table->columns.names.items[column]) == 0)
                 return true;
     return false;
 }
 
 static void settle_shape(const struct replaying *it, struct shape *shape, const struct columns *key)
 {
-    const struct load_settings *given = &it->sync->settings;
-    const struct history *history = &given->scope.history;
-    bool is_scoped = given->scope.where || scope_columns(&given->scope).count;
+    const struct history *history = &it->sync->settings.scope.history;
+    bool stamps = it->sync->target->steps.dialect->stamps_unassigned;
     struct rules *rules = NEW(struct rules);
     struct column_note *notes = NEW_ARRAY(struct column_note, it->width);
+    struct strings kept = {0};
     for (size_t i = 0; i < it->width; i++) {
         const char *name = it->table->columns.names.items[i];
         bool is_steady = shape->given || !it->is_changed[i];
         bool tells_versions_apart =
             name == history->from || (shape->given && name == history->current);
-        bool is_in_key = columns_has(key, name) ||
-                         (is_scoped && shape->has[i] && is_steady &&
-                          (tells_versions_apart || is_in_primary_key(it->table, name)));
+        bool is_in_key =
+            columns_has(key, name) ||
+            (shape->has[i] && is_steady &&
+             (tells_versions_apart || (!shape->given && tells_rows_apart(it->table, i))));
+        /* A time that is not assigned might be stamped, as a load would have it but not an undo. */
+        bool must_stay = stamps && it->table->details[i].type.kind == TYPE_TIMESTAMP &&
+                         (it->is_undo || name == history->from || name == history->to);
         if (is_in_key)
             APPEND(&rules->key, (struct ruled_column){name});
+        else if (shape->has[i] && is_steady && !must_stay)
+            APPEND(&kept, name);
         notes[i] = (struct column_note){.is_trusted = it->is_undo,
                                         .is_tagged = it->is_tagged,
                                         .is_loose = is_in_key && !is_steady};
@@ -227,11 +260,25 @@ static void settle_shape(const struct replaying *it, struct shape *shape, const 
                                rules,
                                .apply_deletes = true,
                                .delete_limit = {.in_rows = true, .most = INFINITY},
+                               .keep = kept,
                                .catalog = it->table,
                                .origin = it->sync->source->name,
-                               .value_count = shape->sync.settings.value_count,
+                               .value_count = shape->sync.fetched.count,
                                .notes = notes,
                                .is_exact = true};
+}
+
+static void notice_altered_rows(const struct load *load)
+{
+    const char *differs = proof_has_code(load) ? any_differs(load, NULL, false) : "";
+    if (!*differs || !load->rows_in_stage)
+        return;
+    const char *altered = steps_number(
+        load->steps, format("(SELECT COUNT(*) FROM %s)",
+                            joined_on(load, ALL_OF(row_matches(load, STAGED_WRITTEN), differs))));
+    if (strcmp(altered, "0") != 0)
+        notice("a trigger on %s altered %s of the rows that were put back",
+               load->settings->catalog->columns.owner, altered);
 }
 
 /* The rows are as the delta has them, but others with their keys may have come since. */
@@ -306,8 +353,12 @@ void replay(struct sync *sync, bool is_undo, bool is_dry_run)
         check_scope(&it, it.shapes.items[i].sync.load, &key);
     sync->load = it.shapes.items->sync.load;
     if (is_undo && cascade_has_happened(sync->load))
-        fail(
-            "undoing %s would cascade to other tables, whose rows it does not have\nremove the "
-            "rows that refer to these first",
-            sync->source->name);
+        fail(sync->load->settings->has_hidden_references
+                 ? "undoing %s could cascade to a table that this user cannot see\ngrant SELECT on "
+                   "the whole database"
+                 : "undoing %s would cascade to other tables, whose rows it does not have\nremove "
+                   "the rows that refer to these first",
+             sync->source->name);
+    if (is_undo)
+        notice_altered_rows(sync->load);
 }

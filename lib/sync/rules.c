@@ -31,6 +31,12 @@ static unsigned implied_rule(const struct type *type, bool is_key)
     return rule & RULE_TYPES & ~RULE_HEX ? rule | RULE_TRIM : rule;
 }
 
+/* Whether the column may store a value as another that the source does not spell so. */
+static bool may_alter(const struct type *type, const struct fit_settings *fit)
+{
+    return type->kind == TYPE_TEXT ? fit->may_truncate : fit->may_round;
+}
+
 static bool is_loose(const struct table_column *column)
 {
     const struct type *type = &column->type;
@@ -70,7 +76,8 @@ static void note_types(const struct sync *sync, struct sync_rules *rules, struct
         rules->conversions[twin.source].to = twin.note->is_tagged ? from : to;
 }
 
-static void add_rules(struct sync_rules *rules, const char *name, struct twin twin)
+static void add_rules(struct sync_rules *rules, const char *name, struct twin twin,
+                      const struct fit_settings *fit)
 {
     unsigned implied = twin.given & RULE_TYPES || twin.note->is_tagged
                            ? 0
@@ -78,7 +85,8 @@ static void add_rules(struct sync_rules *rules, const char *name, struct twin tw
     if (twin.given)
         implied &= ~(unsigned)(RULE_JSON | RULE_ARRAY);
     APPEND(&rules->comparing.as, (struct ruled_column){name, twin.given | implied});
-    twin.note->is_loose = twin.is_key && is_loose(twin.column);
+    twin.note->is_loose =
+        twin.is_key && (is_loose(twin.column) || may_alter(&twin.column->type, fit));
     rules->has_loose_key |= twin.note->is_loose;
 }
 
@@ -128,7 +136,7 @@ struct sync_rules *sync_rules_new(struct sync *sync, const struct dialect *diale
                            (compared.names.count && !columns_has(&compared, name)));
         if (sync->typed_source.export)
             note_types(sync, rules, twin, dialect, is_empty);
-        add_rules(rules, name, twin);
+        add_rules(rules, name, twin, &sync->settings.fit);
     }
     /* A delete is refused if any of its row's values has changed. */
     for (size_t i = 0; i < table->columns.names.count && sync->split.with_old; i++)

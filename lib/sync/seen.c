@@ -13,11 +13,32 @@ struct seen {
     struct buf hashes;
     uint64_t *slots; /* open addressing, with 0 for a free one */
     size_t mask;
+    struct fields saved_fields; /* has none unless the rows are from a saved delta */
+    struct bitset verified;     /* by slot */
 };
 
 static uint64_t hash_of(struct span row)
 {
     return XXH3_64bits(row.data, row.size) | 1;
+}
+
+/* By its values. */
+static uint64_t hash_of_saved(struct seen *seen, struct span row)
+{
+    uint64_t hash = 0;
+    fields_split(&seen->saved_fields, row);
+    for (size_t i = 0; i < seen->saved_fields.count; i++) {
+        struct span field = fields_get(&seen->saved_fields, i), text = field_text(field);
+        hash = XXH3_64bits_withSeed(text.data, text.size, hash + !field.size);
+    }
+    return hash | 1;
+}
+
+void seen_add_saved(struct seen *seen, struct span row, size_t columns)
+{
+    if (!seen->saved_fields.count)
+        seen->saved_fields = fields_new(columns);
+    buf_add(&seen->hashes, &(uint64_t){hash_of_saved(seen, row)}, sizeof(uint64_t));
 }
 
 static void route(const struct router *router, struct lane *lane, struct pair *pair)
@@ -58,7 +79,8 @@ static uint64_t *slot_of(const struct seen *seen, uint64_t hash)
 
 static void fill_slots(struct seen *seen)
 {
-    output_finish(seen->router.outputs[HASHES]);
+    if (seen->split)
+        output_finish(seen->router.outputs[HASHES]);
     size_t count = seen->hashes.size / sizeof(uint64_t);
     while (seen->mask < count + count / 2 + 1)
         seen->mask = 2 * seen->mask + 1;
@@ -84,12 +106,22 @@ void seen_verify(struct seen *seen, struct connection *connection, const struct 
     struct block block = {0};
     while (reader_next(rows, &block))
         for (size_t row = 0; row < block_rows(&block); row++) {
-            if (*slot_of(seen, hash_of(block_row(&block, row))))
+            struct span text = block_row(&block, row);
+            const uint64_t *slot =
+                slot_of(seen, seen->split ? hash_of(text) : hash_of_saved(seen, text));
+            bitset_add(&seen->verified, (uint64_t)(slot - seen->slots));
+            if (*slot)
                 continue;
             struct key key = key_bind(load->settings->rules, &rows->columns, false);
-            fail("%s: the row with %s was changed since it was read\nrun the load again",
-                 rows->name, key_describe(&key, block_row(&block, row)));
+            fail("%s: the row with %s was changed since %s", rows->name, key_describe(&key, text),
+                 seen->split ? "it was read\nrun the load again" : "the delta was saved");
         }
     block_free(&block);
     reader_close(rows);
+}
+
+bool seen_was_verified(const struct seen *seen, struct span row)
+{
+    return seen->slots &&
+           bitset_has(&seen->verified, (uint64_t)(slot_of(seen, hash_of(row)) - seen->slots));
 }

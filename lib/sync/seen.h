@@ -9,11 +9,16 @@
 #include "load/load.h"
 
 struct seen *seen_new(void);
+/* For a saved delta, where a value may have gained or lost quotes: one of the rows that it expects.
+ */
+void seen_add_saved(struct seen *seen, struct span row, size_t columns);
 /* A router that passes pairs on to a split that writes only a delta. */
 const struct router *seen_router(struct seen *seen, const struct router *split);
 /* Under the locks: fails unless every row to be updated or deleted is as it was. `fetched` has the
  * columns that were read. */
 void seen_verify(struct seen *seen, struct connection *connection, const struct load *load,
                  struct export fetched);
+/* Whether this is one of the rows that that read. */
+bool seen_was_verified(const struct seen *seen, struct span row);
 
 #endif

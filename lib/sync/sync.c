@@ -1,7 +1,5 @@
 #include "sync/sync.h"
 
-#include "db/catalog.h"
-#include "db/export.h"
 #include "key/dates.h"
 #include "key/instant.h"
 #include "load/reconcile.h"
@@ -11,57 +9,7 @@
 #include "sync/rules.h"
 #include "sync/seen.h"
 #include "sync/tables.h"
-
-static bool take_nothing(struct reader *reader, struct block *block)
-{
-    (void)reader, (void)block;
-    return false;
-}
-
-static bool has_no_rows(struct connection *connection, const char *from)
-{
-    const char *query = FILL(connection->dialect->phrases->first_rows, {"count", "1"},
-                             {"rest", format("1 AS one FROM %s", from)});
-    struct answer first = connection_ask(connection, query);
-    return !answer_rows(&first);
-}
-
-/* What follows FROM, for the rows that the source is compared with. */
-static const char *rows_in_scope(const struct sync *sync)
-{
-    const struct load_settings *settings = &sync->settings;
-    struct steps *steps = &sync->target->steps;
-    const char *rows = quote_rows(steps->dialect, settings->table, settings->without_heirs);
-    if (settings->joins)
-        return format("%s x%s%s", rows, settings->joins, settings->filter);
-    struct scope_tests scope =
-        scope_ask(steps, table_parts(steps->dialect, settings->table), &settings->scope);
-    return format("%s x%s", rows, where_clause(scope.both));
-}
-
-/* `from` is NULL if there is nothing to read. */
-static struct reader *open_target(struct sync *sync, const struct sync_rules *rules,
-                                  const char *from)
-{
-    const struct table *table = sync->settings.catalog;
-    struct export export = export_of_table(table, rules->fetched, from);
-    for (size_t i = 0; i < export.count; i++)
-        if (rules->notes[columns_find(&table->columns, export.items[i].name)].is_tagged)
-            export.items[i].type.traits |= TYPE_TAGGED;
-    const struct load_settings *settings = &sync->settings;
-    bool is_whole = !settings->scope.where && !scope_columns(&settings->scope).count &&
-                    !load_has_criteria(settings);
-    /* Which of two rows with one key comes first must not depend on the table's size. */
-    if (table->is_large && is_whole && sync->resources->threads > 1 && !sync->duplicates)
-        export.large_table = &table->name;
-    sync->fetched = export;
-    if (from)
-        return export_open(sync->target->connection, &export);
-    struct reader *empty = NEW(struct reader);
-    *empty = reader_replay(export.name, columns_new(export.name, export_names(&export)),
-                           take_nothing, NULL);
-    return empty;
-}
+#include "sync/target.h"
 
 /* For a table with no key, which can only be reloaded. */
 static void route_all_as_new(const struct join *join)
@@ -132,11 +80,14 @@ static struct strings delta_names(const struct sync *sync, const struct join *jo
     return names;
 }
 
+bool sync_finds_deletes(const struct sync *sync)
+{
+    return sync->join_type == JOIN_FULL && !columns_has(&sync->source->columns, PARTIAL_MARK);
+}
+
 static enum witnesses witnesses_of(const struct sync *sync)
 {
-    bool finds_deletes =
-        sync->join_type == JOIN_FULL && !columns_has(&sync->source->columns, PARTIAL_MARK);
-    return finds_deletes ? WITNESS_DELETES : WITNESS_UNCHANGED;
+    return sync_finds_deletes(sync) ? WITNESS_DELETES : WITNESS_UNCHANGED;
 }
 
 static void compare_and_stage(struct sync *sync, struct join join, struct handover *handover)
@@ -156,8 +107,7 @@ static void compare_and_stage(struct sync *sync, struct join join, struct handov
     bad_rows_check(sync);
     load_end_staging(load);
     bad_rows_check(sync);
-    if (join.target.reader->input)
-        reader_close(join.target.reader);
+    target_close(sync, join.target.reader);
     if (is_run)
         set_aside_withdraw(load);
     if (reconcile_begin(load))
@@ -175,9 +125,7 @@ void sync_stage(struct sync *sync, struct steps *steps, size_t part)
     bad_rows_begin(sync);
     /* With no stage, the old values for a delta come from the comparison. */
     sync->split.with_old |= sync->capture && !steps->is_run;
-    const char *from = sync->fetch == FETCH_NOTHING ? NULL : rows_in_scope(sync);
-    if (from && has_no_rows(sync->target->connection, from))
-        from = NULL;
+    const char *from = target_in_scope(sync);
     settings->into_empty_table = sync->may_load_directly && !from && !sync->capture;
 
     struct sync_rules *rules = sync_rules_new(sync, steps->dialect, !from);
@@ -188,8 +136,9 @@ void sync_stage(struct sync *sync, struct steps *steps, size_t part)
                                 ? convert_reader(sync->source, rules->conversions, steps->dialect)
                                 : sync->source;
     struct handover *handover = handover_new();
-    struct join join = prepare_join(sync, rules, with_safe_dates(sync, rules, source),
-                                    open_target(sync, rules, from), handover_output(handover));
+    source = with_safe_dates(sync, rules, source);
+    struct reader *target = target_open(sync, rules, from, &source);
+    struct join join = prepare_join(sync, rules, source, target, handover_output(handover));
     struct strings written = split_written_names(join.router);
     for (enum op op = OP_UNCHANGED; op <= OP_DELETE; op++)
         if (sync->tables[op])

@@ -35,7 +35,8 @@ struct sync {
     bool may_load_directly;
     struct output *reject_output; /* if set, bad rows go here, and the rest are loaded */
     struct row_limit reject_limit;
-    struct capture *capture; /* if set, it gets the changes */
+    struct capture *capture;  /* if set, it gets the changes */
+    const char *state_folder; /* if set, the table's rows are remembered there */
 
     /* Results. */
     uint64_t compared[OP_DELETE + 1], changed[OP_DELETE + 1];
@@ -43,6 +44,8 @@ struct sync {
     struct ledger ledger;
     struct export fetched; /* the columns that were read */
     struct seen *seen;
+    struct state *state;
+    uint64_t target_rows_read;
 };
 
 /* Reads the source to its end, and stages what differs. `steps` are the target's own, or a script.
@@ -53,6 +56,10 @@ void sync_stage(struct sync *sync, struct steps *steps, size_t part);
  * database did, or would do; if not, it is what was staged. */
 void sync_apply(struct sync *syncs, size_t count, struct steps *steps, bool is_dry_run);
 
+/* After the commit, or in place of one. */
+void sync_save_state(const struct sync *sync);
+
+bool sync_finds_deletes(const struct sync *sync);
 /* Rows that matched and were not changed; changes that were left out; and rows set aside. */
 uint64_t sync_unchanged(const struct sync *sync);
 uint64_t sync_left_out(const struct sync *sync);

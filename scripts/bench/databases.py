@@ -37,6 +37,10 @@ class Database(ABC):
         return ", ".join(template.format(name) for name in self.names)
 
     @abstractmethod
+    def sql(self, *statements: str) -> str:
+        """Runs them."""
+
+    @abstractmethod
     def fill(self, side: str) -> str:
         """Makes the table anew, with that side's rows."""
 
@@ -59,6 +63,9 @@ class Postgres(Database):
         self.psql = f"{PSQL} -d {database}"
         self.create = f"{self.psql} -c 'DROP TABLE IF EXISTS t' -c 'CREATE TABLE t ({ddl()})'"
         self.empty = f"{self.create} -c 'ALTER TABLE t ADD PRIMARY KEY (id)' -c CHECKPOINT"
+
+    def sql(self, *statements: str) -> str:
+        return f"{self.psql} -At " + " ".join(f"-c {shlex.quote(s)}" for s in statements)
 
     def fill(self, side: str) -> str:
         return (

@@ -59,6 +59,7 @@ static const struct phrases phrases = {
     /* A BIT would take '1' as the character's code, and an ENUM would take 1 as a position. */
     .flag = "IF({kind} = 'bit', CHAR({value} USING utf8mb4), {value})",
     .flag_as_text = "IF(HEX({value}) IN ('0', '1'), HEX({value}), UPPER(CAST({value} AS char)))",
+    .join_unindexed = "/*M! SET STATEMENT join_cache_level = 4 FOR */ ",
     .utc = "",
 };
 
@@ -80,12 +81,13 @@ static const struct statements statements = {
         "SET autocommit = 0;\n"
         "START TRANSACTION",
     .begin_briefly = "START TRANSACTION",
-    /* MariaDB needs hash joins where the key has no index, and misuses them where it has. */
+    /* MariaDB needs hash joins where the key has no index, and misuses them where it has. And a
+     * table of a few rows must not be scanned, which would wait for the locks on all of them. */
     .before_locks =
         "SET @dl_indexed = EXISTS (SELECT 1 FROM information_schema.statistics\n"
         "  WHERE table_schema = {schema_literal} AND table_name = {name_literal}\n"
         "  AND seq_in_index = 1 AND column_name IN ({key_names}));\n"
-        "SET @dl_unused = 0 /*M! , join_cache_level = IF(@dl_indexed, 2, 4) */",
+        "SET max_seeks_for_key = 1 /*M! , join_cache_level = IF(@dl_indexed, 0, 4) */",
     .limit_waits = "SET innodb_lock_wait_timeout = {seconds}, lock_wait_timeout = {seconds}",
     /* A level takes effect from the next transaction, which autocommit = 0 starts. */
     .share_tables = {"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED", "COMMIT"},

@@ -82,6 +82,7 @@ static void close_server(struct connection *connection)
 
 const struct driver mysql_driver = {
     .catalog = &mysql_catalog,
+    .checksums = &mysql_checksums,
     .start_reading =
         "{session};\nSET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ;\n"
         "START TRANSACTION WITH CONSISTENT SNAPSHOT",

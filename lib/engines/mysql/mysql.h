@@ -12,6 +12,7 @@ extern const char mysql_typed_loss[];
 extern const struct client mysql_client;
 extern const struct driver mysql_driver;
 extern const struct catalog_queries mysql_catalog;
+extern const struct checksum_phrases mysql_checksums;
 
 /* A server may insist that every table has a primary key, even a temporary one. */
 /* The bytes catch case and padding; the values catch digits that a FLOAT does not print. */

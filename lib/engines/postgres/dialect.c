@@ -77,7 +77,7 @@ static const struct statements statements = {
     .create_text_stage =
         "CREATE TEMP TABLE {name} (dl_op text, dl_line bigint,\n  {columns}) ON COMMIT DROP",
     .given_column = "NULL::text AS {staged}",
-    .index_lines = "CREATE INDEX ON {rows} (dl_line); ANALYZE {rows} (dl_line)",
+    .create_index = "CREATE INDEX ON {rows} ({columns}); ANALYZE {rows} ({columns})",
     .after_staging = "SET LOCAL default_statistics_target = 10;\nANALYZE {stage} ({columns})",
     .update_stage = "UPDATE {stage} s SET {assignments}\n  WHERE {condition}",
     .copy_rows = "CREATE TEMP TABLE {name} ON COMMIT DROP AS SELECT {columns}\n  FROM {rest}",

@@ -268,10 +268,12 @@ static bool add_rows(struct connection *connection, const struct destination *to
 
 const struct driver postgres_driver = {
     .catalog = &postgres_catalog,
+    .checksums = &postgres_checksums,
     .start_reading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {session}",
     .start_writing = "BEGIN ISOLATION LEVEL READ COMMITTED; {session}",
     .start_comparing = "BEGIN ISOLATION LEVEL REPEATABLE READ; {session}",
     .identity = "SELECT concat(extract(epoch FROM pg_postmaster_start_time()), current_database())",
+    .reference_error = "23503",
     .savepoint = "SAVEPOINT {name}",
     .rollback_to_savepoint = "ROLLBACK TO {name}",
     .release_savepoint = "RELEASE {name}",

@@ -11,6 +11,7 @@ extern const char postgres_typed_loss[];
 extern const struct client postgres_client;
 extern const struct driver postgres_driver;
 extern const struct catalog_queries postgres_catalog;
+extern const struct checksum_phrases postgres_checksums;
 
 /* The declaration is as format_type prints it. */
 struct type postgres_type(const char *declaration);

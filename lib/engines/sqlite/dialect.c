@@ -99,7 +99,7 @@ static const struct statements statements = {
         " IN ('integer', 'real')\n"
         "  FROM {table} x WHERE x.{column} NOTNULL LIMIT 1) WHERE {condition})\n"
         "  AND {staged} = ({staged} + 0) || ''",
-    .index_lines = "CREATE INDEX temp.{name} ON {bare} (dl_line)",
+    .create_index = "CREATE INDEX temp.{name} ON {bare} ({columns})",
     .update_stage = "UPDATE {stage} AS s SET {assignments}\n  WHERE {condition}",
     .copy_rows = "CREATE TEMP TABLE {name} AS SELECT {columns}\n  FROM {rest}",
     .create_images = "CREATE TEMP TABLE {name} AS SELECT 0 AS dl_line, * FROM {table} WHERE 0",
@@ -124,6 +124,7 @@ const struct dialect sqlite_dialect = {
     .current_schema = "'main'",
     .temporary = "temp.{name}",
     .stage_lacks_collation = true,
+    .triggers_only_watch = true,
     .is_dynamically_typed = true,
     .find_checks = find_checks,
     .candidates = sqlite_candidates,

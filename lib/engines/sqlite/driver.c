@@ -49,12 +49,13 @@ static struct connection *open_file(const struct database *database, enum access
      * opened to be read. A bare path could be taken for a URI or for :memory:. */
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
                 (access == ACCESS_CREATE ? SQLITE_OPEN_CREATE : 0);
-    if (lite.sqlite3_open_v2(*path == '/' ? path : format("./%s", path), &it->file, flags, NULL))
+    if (lite.sqlite3_open_v2(*path == '/' ? path : format("./%s", path), &it->file, flags, NULL)) {
         sqlite_note_error(it);
-    else
-        lite.sqlite3_busy_timeout(it->file, database->lock_milliseconds
-                                                ? (int)database->lock_milliseconds
-                                                : BUSY_MILLISECONDS);
+        return &it->connection;
+    }
+    uint32_t patience = database->lock_milliseconds;
+    lite.sqlite3_busy_timeout(it->file, patience ? (int)patience : BUSY_MILLISECONDS);
+    sqlite_add_checksums(it->file);
     return &it->connection;
 }
 
@@ -174,6 +175,7 @@ static bool describe(struct connection *connection, const char *query, struct ex
 
 const struct driver sqlite_driver = {
     .catalog = &sqlite_catalog,
+    .checksums = &sqlite_checksums,
     .start_reading = "BEGIN",
     .start_writing = "{session}",
     .limit_cache = "PRAGMA main.cache_size = -{kibibytes}",

@@ -20,7 +20,8 @@
     each(sqlite3_column_value) each(sqlite3_value_type) each(sqlite3_value_int64) \
     each(sqlite3_value_double) each(sqlite3_value_text) each(sqlite3_value_blob) \
     each(sqlite3_value_bytes) each(sqlite3_bind_null) each(sqlite3_bind_int64) \
-    each(sqlite3_bind_double) each(sqlite3_bind_text) each(sqlite3_bind_blob)
+    each(sqlite3_bind_double) each(sqlite3_bind_text) each(sqlite3_bind_blob) \
+    each(sqlite3_create_function) each(sqlite3_aggregate_context) each(sqlite3_result_int64)
 /* clang-format on */
 
 extern struct sqlite_library {
@@ -61,6 +62,9 @@ static inline bool sqlite_leave(struct sqlite *it, bool result)
 
 /* Returns false. */
 bool sqlite_note_error(struct sqlite *it);
+
+/* Gives the connection the functions that sqlite_checksums use. */
+void sqlite_add_checksums(sqlite3 *file);
 
 /* The driver's operations on rows. */
 bool sqlite_start_export(struct connection *connection, const struct export *export);

@@ -81,7 +81,7 @@ static const struct statements statements = {
         "{stage}\n"
         "  FROM (SELECT {columns} FROM {table} x) x",
     .add_to_stage = "ALTER TABLE {stage} ADD ",
-    .index_lines = "CREATE INDEX {name} ON {rows} (dl_line)",
+    .create_index = "CREATE INDEX {name} ON {rows} ({columns})",
     .update_stage = "UPDATE s SET {assignments}\n  FROM {stage} s WHERE {condition}",
     /* With a join, the copy does not take a column's IDENTITY. */
     .copy_rows = "SELECT {columns} INTO {name}\n  FROM {rest}",

@@ -272,6 +272,7 @@ static bool add_rows(struct connection *connection, const struct destination *to
 
 const struct driver sqlserver_driver = {
     .catalog = &sqlserver_catalog,
+    .checksums = &sqlserver_checksums,
     /* A level cannot be set once a transaction has read anything. */
     .start_reading = "{session}",
     .choose_isolation =
@@ -288,6 +289,7 @@ const struct driver sqlserver_driver = {
     .identity =
         "SELECT CONCAT(@@SERVERNAME, name, CONVERT(nvarchar(40), create_date, 126)) FROM "
         "sys.databases WHERE database_id = DB_ID()",
+    .reference_error = "547",
     .savepoint = "SAVE TRANSACTION {name}",
     .rollback_to_savepoint = "ROLLBACK TRANSACTION {name}",
     .count_changes = ";\nSELECT ROWCOUNT_BIG() AS dl_changed",

@@ -11,6 +11,7 @@ extern const char sqlserver_typed_loss[];
 extern const struct client sqlserver_client;
 extern const struct driver sqlserver_driver;
 extern const struct catalog_queries sqlserver_catalog;
+extern const struct checksum_phrases sqlserver_checksums;
 
 /* Of the sys.columns row k: its type's name, and its declaration without a collation. */
 #define SQLSERVER_BASE_TYPE "COALESCE(TYPE_NAME(k.system_type_id), TYPE_NAME(k.user_type_id))"
