@@ -113,8 +113,10 @@ static void check_each_row(const struct load *load)
          stale},
         {for_ops(old, began_after_as_of(load)), "the current row with {key} began after --as-of"},
     };
-    steps_check(load->steps,
-                refusal_of_rows(load, beside_their_rows(load), faults, COUNT_OF(faults)));
+    const char *from = beside_their_rows(load);
+    if (load->is_as_read && !*load->scope.both)
+        from = format("%s WHERE NOT %s", from, staged_as(STAGED_UPDATE STAGED_DELETE));
+    steps_check(load->steps, refusal_of_rows(load, from, faults, COUNT_OF(faults)));
 }
 
 static void refuse_repeated(const struct load *load, const char *text, const char *from)

@@ -65,10 +65,11 @@ struct load_settings {
     bool is_own_source;              /* so the source holds no copy of what is removed */
     const struct column_note *notes; /* per column of the table */
     enum witnesses witnesses;        /* if the key is loose; see reconcile.h */
-    struct rejects *rejects; /* bad rows are noted here; if it keeps them, the rest are loaded */
-    bool takes_rejected;     /* only rejected inserts are staged; see set_aside_spare */
-    bool only_compares;      /* nothing is locked or changed, so there is no brake */
-    bool is_exact;           /* the rows are those of a saved delta */
+    const char *is_untouched; /* optional: questions.is_untouched, from before the table was read */
+    struct rejects *rejects;  /* bad rows are noted here; if it keeps them, the rest are loaded */
+    bool takes_rejected;      /* only rejected inserts are staged; see set_aside_spare */
+    bool only_compares;       /* nothing is locked or changed, so there is no brake */
+    bool is_exact;            /* the rows are those of a saved delta */
 };
 
 /* Whether `joins` or `filter` narrows the table. */
@@ -140,6 +141,8 @@ struct load {
     struct bookkeeping *bookkeeping;
     struct proof *proof;
     const char *rows_not_locked;
+    bool
+        is_as_read; /* every row to be updated or deleted is locked, and is known to be untouched */
     struct insertion *new_versions;
     const char *clear_joins, *clear_filter; /* find the rows that a reload clears */
     const char *new_rows, *revivals, *versions, *updated, *deleted, *cleared;

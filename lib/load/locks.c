@@ -45,29 +45,40 @@ static const char *ask_rows_suffice(const struct load *load)
     return steps_whether(load->steps, format("%s = 0 AND %s", reached, is_enforced));
 }
 
-/* Answers with how many of them are updates or deletes. */
-static const char *lock_some(const struct load *load, const char *question, const char *roles)
+static const char *lock_some(const struct load *load, const char *question, const char *roles,
+                             const char *test)
 {
     if (!*roles)
         return NULL;
-    const char *counted = format("CASE WHEN %s THEN 1 END", staged_as(STAGED_UPDATE STAGED_DELETE));
+    const char *counted =
+        format("CASE WHEN %s THEN 1 END", ALL_OF(staged_as(STAGED_UPDATE STAGED_DELETE), test));
     return steps_number(load->steps,
                         SQL(load, question, {"counted", counted},
                             {"condition", ALL_OF(staged_as(roles), keys_match(load))}));
 }
 
-static void lock_rows(struct load *load)
+/* Answers with how many of them are updates or deletes, and meet the test, which may be NULL. */
+static const char *lock_and_count(const struct load *load, const char *test)
 {
     const struct questions *questions = load->dialect->questions;
     const char *doomed = load->staged[OP_DELETE] ? STAGED_DELETE : "";
     bool is_apart = questions->lock_doomed_rows && !keeps_deleted_rows(load);
-    const char *changed = lock_some(load, questions->lock_rows,
-                                    format("%s%s", roles_with_rows(load), is_apart ? "" : doomed));
-    const char *deleted = lock_some(load, questions->lock_doomed_rows, is_apart ? doomed : "");
-    uint64_t wanted = load->staged[OP_UPDATE] + load->staged[OP_DELETE];
-    const char *locked = steps_sum(STRINGS(changed, deleted));
-    if (strcmp(locked, format("%" PRIu64, wanted)) != 0)
-        load->rows_not_locked = steps_number(load->steps, format("%" PRIu64 " - %s", wanted, locked));
+    const char *changed =
+        lock_some(load, questions->lock_rows,
+                  format("%s%s", roles_with_rows(load), is_apart ? "" : doomed), test);
+    const char *deleted =
+        lock_some(load, questions->lock_doomed_rows, is_apart ? doomed : "", test);
+    return steps_sum(STRINGS(changed, deleted));
+}
+
+static void lock_rows(struct load *load)
+{
+    const char *wanted = format("%" PRIu64, load->staged[OP_UPDATE] + load->staged[OP_DELETE]);
+    const char *is_untouched = load->settings->is_untouched;
+    load->is_as_read = is_untouched && strcmp(lock_and_count(load, is_untouched), wanted) == 0;
+    const char *locked = load->is_as_read ? wanted : lock_and_count(load, NULL);
+    if (strcmp(locked, wanted) != 0)
+        load->rows_not_locked = steps_number(load->steps, format("%s - %s", wanted, locked));
 }
 
 static void lock(struct load *load, const char *rows_suffice)

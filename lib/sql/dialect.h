@@ -92,6 +92,8 @@ struct questions {
     /* A subquery: locks the rows x that meet {condition} with some s, and gives the COUNT of
      * {counted}. The second is optional, for rows that are to be deleted. */
     const char *lock_rows, *lock_doomed_rows;
+    /* Optional: gives a condition on a table's row x, that nobody has written it since now. */
+    const char *is_untouched;
     /* A query for the `name` and `definition` of each CHECK that is in force; see find_checks. */
     const char *checks;
     /* A query that gives a `message` if the table cannot be loaded safely. */

@@ -43,7 +43,8 @@ static void check(const struct applying *it)
     loads_check(it->steps, it->loads, it->count);
     for (const struct sync *each = it->syncs; each < it->syncs + it->count; each++)
         if (each->seen)
-            seen_verify(each->seen, each->target->connection, each->load, each->fetched);
+            seen_verify(each->seen, each->target->connection, each->load, each->fetched,
+                        each->state);
 }
 
 /* Once the loads are planned. */

@@ -12,7 +12,8 @@ struct seen {
     const struct router *split;
     struct buf hashes;
     uint64_t *slots; /* open addressing, with 0 for a free one */
-    size_t mask;
+    size_t count, mask;
+    bool are_all_staged;
     struct fields saved_fields; /* has none unless the rows are from a saved delta */
     struct bitset verified;     /* by slot */
 };
@@ -81,7 +82,7 @@ static void fill_slots(struct seen *seen)
 {
     if (seen->split)
         output_finish(seen->router.outputs[HASHES]);
-    size_t count = seen->hashes.size / sizeof(uint64_t);
+    size_t count = seen->count = seen->hashes.size / sizeof(uint64_t);
     while (seen->mask < count + count / 2 + 1)
         seen->mask = 2 * seen->mask + 1;
     seen->slots = NEW_ARRAY(uint64_t, seen->mask + 1);
@@ -93,12 +94,16 @@ static void fill_slots(struct seen *seen)
 }
 
 void seen_verify(struct seen *seen, struct connection *connection, const struct load *load,
-                 struct export fetched)
+                 struct export fetched, bool must_know_which)
 {
     if (!seen || !(load->staged[OP_UPDATE] + load->staged[OP_DELETE]))
         return;
     if (!seen->slots)
         fill_slots(seen);
+    /* The rows are then read only to learn which of those seen are staged. */
+    seen->are_all_staged = seen->count == load->staged[OP_UPDATE] + load->staged[OP_DELETE];
+    if (load->is_as_read && (seen->are_all_staged || !must_know_which))
+        return;
     fetched.from = joined_on(load, row_matches(load, STAGED_UPDATE STAGED_DELETE));
     fetched.large_table = NULL;
     struct reader *rows = export_open(connection, &fetched);
@@ -120,8 +125,9 @@ void seen_verify(struct seen *seen, struct connection *connection, const struct 
     reader_close(rows);
 }
 
-bool seen_was_verified(const struct seen *seen, struct span row)
+bool seen_is_staged(const struct seen *seen, struct span row)
 {
-    return seen->slots &&
-           bitset_has(&seen->verified, (uint64_t)(slot_of(seen, hash_of(row)) - seen->slots));
+    const uint64_t *slot = seen->slots ? slot_of(seen, hash_of(row)) : NULL;
+    return slot && *slot &&
+           (seen->are_all_staged || bitset_has(&seen->verified, (uint64_t)(slot - seen->slots)));
 }

@@ -17,8 +17,8 @@ const struct router *seen_router(struct seen *seen, const struct router *split);
 /* Under the locks: fails unless every row to be updated or deleted is as it was. `fetched` has the
  * columns that were read. */
 void seen_verify(struct seen *seen, struct connection *connection, const struct load *load,
-                 struct export fetched);
-/* Whether this is one of the rows that that read. */
-bool seen_was_verified(const struct seen *seen, struct span row);
+                 struct export fetched, bool must_know_which);
+/* Afterwards, if it had to know: whether this is one of those rows. */
+bool seen_is_staged(const struct seen *seen, struct span row);
 
 #endif

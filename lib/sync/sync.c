@@ -125,7 +125,10 @@ void sync_stage(struct sync *sync, struct steps *steps, size_t part)
     bad_rows_begin(sync);
     /* With no stage, the old values for a delta come from the comparison. */
     sync->split.with_old |= sync->capture && !steps->is_run;
-    const char *from = target_in_scope(sync);
+    const char *from = target_in_scope(sync),
+               *is_untouched = steps->dialect->questions->is_untouched;
+    if (from && is_untouched && steps->is_run)
+        settings->is_untouched = steps->take(steps, &(struct step){STEP_FRAGMENT, is_untouched});
     settings->into_empty_table = sync->may_load_directly && !from && !sync->capture;
 
     struct sync_rules *rules = sync_rules_new(sync, steps->dialect, !from);

@@ -105,7 +105,7 @@ void target_close(struct sync *sync, struct reader *rows)
 
 static bool was_changed(void *seen, struct span row)
 {
-    return seen_was_verified(seen, row);
+    return seen_is_staged(seen, row);
 }
 
 void target_note_changes(struct sync *sync)

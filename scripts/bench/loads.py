@@ -91,13 +91,15 @@ def staging(shape: Shape, track: Track) -> None:
 
 
 def subscribers(shape: Shape, track: Track) -> None:
-    """Ten targets in which 1% of the rows differ, beside two ways to reload them in full."""
+    """Ten targets in which 1% of the rows differ, beside reloading them in full.
+
+    The state is from before that 1% of the source changed.
+    """
     shell(f"{PSQL} -c 'CREATE DATABASE central' -c 'CREATE DATABASE stale'")
     for name in ("central", "stale"):
         shell(Postgres(shape.names, name).fill("source"))
     shell(f"{PSQL} -d stale -c 'UPDATE t SET amount = 0 WHERE id % 100 = 0' -c 'VACUUM ANALYZE t'")
     Path("mirror.csv").write_text("TableName,Mode\nt,mirror\n")
-    Path("reload.csv").write_text("TableName,NeedToDelete\nt,1\n")
     names = [f"subscriber{i}" for i in range(10)]
     renew = " ".join(
         f"-c 'DROP DATABASE IF EXISTS {n}' -c 'CREATE DATABASE {n} TEMPLATE stale'" for n in names
@@ -108,15 +110,20 @@ def subscribers(shape: Shape, track: Track) -> None:
         "truncate+copy": f"{PSQL} -d central -c '\\copy t to all' &&"
         f" printf '%s\\n' {' '.join(names)} |"
         f" xargs -P 4 -I % {reload}",
-        "NeedToDelete": f"dl-migrate reload.csv {ends}",
         "migrate": f"dl-migrate mirror.csv {ends}",
+        "state": f"dl-migrate mirror.csv {ends} --state state",
     }
     wanted = Postgres(shape.names, "central").digest()
 
     def are_equal(_: str) -> bool:
         return all(Postgres(shape.names, name).digest() == wanted for name in names)
 
-    track.run("subscribers", commands, ["migrate"], f"{PSQL} {renew} -c CHECKPOINT", are_equal)
+    central = f"{PSQL} -d central -c"
+    prepare = (
+        f"{PSQL} {renew} && rm -rf state && {commands['state']} --check;"
+        f" {central} 'UPDATE t SET amount = amount WHERE id % 100 = 0' -c 'VACUUM t' -c CHECKPOINT"
+    )
+    track.run("subscribers", commands, ["migrate", "state"], prepare, are_equal)
 
 
 def move(_: Shape, track: Track) -> None:

@@ -13,7 +13,8 @@
     "    AND tgtype & (" events ") <> 0)))"
 
 #define LOCK_ROWS(strength)                                                                        \
-    "(SELECT COUNT({counted}) FROM (SELECT s.dl_op FROM {stage} s JOIN {rows} x ON {condition}\n"  \
+    "(SELECT COUNT(dl_counted) FROM (SELECT {counted} AS dl_counted FROM {stage} s JOIN {rows} x " \
+    "ON {condition}\n"                                                                             \
     "  FOR " strength " OF x) s)"
 
 const struct questions postgres_questions = {
@@ -57,6 +58,8 @@ const struct questions postgres_questions = {
     /* The weaker lock lets others add rows that refer to this one. */
     .lock_rows = LOCK_ROWS("NO KEY UPDATE"),
     .lock_doomed_rows = LOCK_ROWS("UPDATE"),
+    .is_untouched =
+        "format('age(x.xmin) > age(%L::xid)', txid_snapshot_xmin(txid_current_snapshot()) % 4294967296)",
     .checks =
         "SELECT conname AS name, pg_get_expr(conbin, conrelid) AS definition FROM pg_constraint c\n"
         "  WHERE conrelid = {table_literal}::regclass AND contype = 'c' AND NOT connoinherit\n"
