@@ -46,7 +46,7 @@ static struct reader *open_database(const struct database *database, const char 
     struct columns columns = columns_new(export.name, export_names(&export));
     scope_spell_as(&settings->scope, &columns);
     struct steps *steps = &run_new(connection, &(struct resources){RESOURCES_MIN_MEMORY})->steps;
-    export_narrow(&export, scope_ask(steps, table_if_any, &settings->scope).both);
+    export_narrow(&export, scope_of_export(scope_ask(steps, table_if_any, &settings->scope)));
     return export_open(connection, &export);
 }
 

@@ -200,8 +200,10 @@ static void check_modes(const struct own *own, const struct load_options *load,
     if (replays && checks)
         fail_usage("to try --apply or --undo, give --dry-run, not --check");
     for (enum op op = OP_UNCHANGED; op <= OP_DELETE; op++)
-        if (replays && options->table_paths[op])
-            fail_usage("--%s cannot go with --apply or --undo", op_name(op));
+        if ((replays || load->by_whole_rows) && options->table_paths[op])
+            fail_usage("--%s cannot go with --apply, --undo or --whole-rows", op_name(op));
+    if (load->by_whole_rows && (replays || own->delta_path))
+        fail_usage("--whole-rows cannot go with --delta, --apply or --undo, which need a key");
 }
 
 static void start_capture(struct sync *sync, struct output *delta, const struct database *database)
@@ -323,6 +325,7 @@ int main(int argc, char **argv)
     struct cli_group groups[] = {
         {table_options, load},
         {key_options, options},
+        {whole_row_options, load},
         {own_options, own},
         {dry_run_options, load},
         {check_options, load},
@@ -373,6 +376,7 @@ int main(int argc, char **argv)
                           .join_type = options->join_type,
                           .duplicates = options->duplicates,
                           .resources = &options->resources,
+                          .by_whole_rows = load->by_whole_rows,
                           .reject_limit = load->reject_limit,
                           .state_folder = delta_path ? NULL : load->state_folder};
     open_outputs(&job);

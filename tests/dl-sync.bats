@@ -214,3 +214,11 @@ load databases
     sql "CREATE ROLE $role LOGIN PASSWORD 'p' CONNECTION LIMIT 1" "GRANT ALL ON t TO $role"
     days 2 | PGUSER=$role PGPASSWORD=p sync -j 2 - | is 't: 0 inserted, 1000 updated, 0 deleted, 2000 unchanged'
 }
+
+@test "a database's row that is outside --where is refused on the first run" {
+    create_database other
+    ON=other three_rows
+    sql 'CREATE TABLE t (id int PRIMARY KEY, name varchar(20))'
+    refused 'id = 3 (line 4' sync --where 'id < 3' "$(url other)"
+    sync --where 'id < 3' --source-query 'SELECT * FROM t WHERE id < 3' "$(url other)"
+}

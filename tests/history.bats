@@ -356,3 +356,38 @@ agrees_with_model() {
 @test "seeded days agree with a plain model: the last day of 9999, with a flag of words" {
     agrees_with_model 4 "$STAMP" 9999-12-31T23:59:59Z 'varchar(7)' Current,Expired
 }
+
+placeholders() {
+    sql "CREATE TABLE t (id int, name varchar(9), since $STAMP, upto $STAMP NULL, guessed int)" \
+        "INSERT INTO t VALUES (1, 'Ann', '2024-01-01', NULL, 0), (2, '?', '2024-01-01', NULL, 1),
+            (3, '?', '2024-01-01', NULL, 1), (4, '?', '2024-01-01', NULL, 1)"
+    csv new.csv id,name 1,Anne 2,Bo '3,?' 5,Ed
+    OPTIONS=(--history 'since,upto' --inferred guessed --as-of 2024-02-01)
+}
+
+are_filled_in_place() {
+    sql "SELECT id, name, $(utc since), guessed FROM t WHERE upto IS NULL ORDER BY id" | is '1|Anne|2024-02-01 00:00:00|0' \
+        '2|Bo|2024-01-01 00:00:00|0' '3|?|2024-01-01 00:00:00|0' '4|?|2024-01-01 00:00:00|1' '5|Ed|2024-02-01 00:00:00|0'
+    sql 'SELECT count(*) FROM t' | is 6
+}
+
+@test "a placeholder is filled in place when its member comes, and is never closed" {
+    placeholders
+    rows >original
+    run -3 sync -k id "${OPTIONS[@]}" --apply-deletes --check --delta plan.csv new.csv
+    sync -k id "${OPTIONS[@]}" --apply plan.csv --delta d.csv
+    are_filled_in_place
+    sync -k id "${OPTIONS[@]}" --undo d.csv
+    rows | diff original -
+    sync -k id "${OPTIONS[@]}" --apply-deletes new.csv | is 't: 1 inserted, 3 updated, 0 deleted, 0 unchanged'
+    are_filled_in_place
+}
+
+@test "placeholders go through the stages too" {
+    placeholders
+    dl-diff -k id new.csv <(dl-export "$DB" -t t "${OPTIONS[@]}") | apply -k id "${OPTIONS[@]}" --apply-deletes
+    are_filled_in_place
+    csv d.csv _op,id,name 'delete,4,?'
+    apply -k id "${OPTIONS[@]}" --apply-deletes <d.csv
+    are_filled_in_place
+}

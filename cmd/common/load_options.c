@@ -89,6 +89,8 @@ const struct cli_option scope_options[] = {
          "this flag or time marks a row as deleted"),
     LOAD("history", 0, "FROM,TO[,CURRENT]", set_history, scope.history,
          "these columns keep type 2 history"),
+    LOAD("inferred", 0, "COL", set_text, scope.inferred,
+         "with --history, this flag marks a placeholder"),
     LOAD("as-of", 0, "TIME", set_time, scope.as_of,
          "when the changes happened; default: now, in UTC"),
     LOAD("flag-values", 0, "SET,CLEAR", set_flag_values, scope.flag_values,
@@ -151,6 +153,12 @@ const struct cli_option reject_options[] = {
     {0},
 };
 
+const struct cli_option whole_row_options[] = {
+    OPTION(struct load_options, "whole-rows", 0, NULL, set_flag, by_whole_rows,
+           "there is no key: match rows by all their values"),
+    {0},
+};
+
 const struct cli_option state_options[] = {
     OPTION(struct load_options, "state", 0, "DIR", set_text, state_folder,
            "remember the rows here, and read only changes"),
@@ -165,6 +173,8 @@ void load_options_check_scope(const struct load_options *load)
     if (scope->open_end && instant_parse(span_of(scope->open_end), NULL, &end) &&
         end.seconds < latest + DAY_SECONDS)
         fail_usage("--open-end must be well in the future, as 9999-12-31 is");
+    if (scope->inferred && !scope_has_history(scope))
+        fail_usage("--inferred needs --history");
     if (scope->soft_delete && scope->flag_values.count && !scope_has_history(scope) &&
         rule_read_bool(span_of(scope->flag_values.items[1])) < 0)
         fail_usage("Current,Expired are --flag-values for --history");
@@ -181,6 +191,13 @@ void load_options_settle(struct load_options *load, const struct options *option
     if (!scope_has_history(&settings->scope) &&
         (settings->overwrite.count || settings->scope.open_end))
         fail_usage("--overwrite and --open-end need --history");
+    if (load->by_whole_rows && (options->rules.key.count || scope_columns(&settings->scope).count ||
+                                options->split.ignore.count || options->split.compare.count ||
+                                options->split.with_old || options->duplicates))
+        fail_usage(
+            "--whole-rows matches rows by every column, so it takes no --key, --ignore, --compare, "
+            "--old, "
+            "--duplicates, --history or --soft-delete");
     if (!load->reject_path && (load->reject_limit.in_rows || load->reject_limit.in_percent))
         fail_usage("--max-reject needs --reject");
     load_options_check_scope(load);

@@ -9,7 +9,7 @@ enum { EXIT_WOULD_CHANGE = 3 };
 
 struct load_options {
     struct load_settings settings;
-    bool dry_run;
+    bool dry_run, by_whole_rows;
     uint32_t lock_milliseconds;
     const char *reject_path, *state_folder;
     struct row_limit reject_limit;
@@ -18,7 +18,7 @@ struct load_options {
 /* These go with a struct load_options. */
 extern const struct cli_option table_options[], scope_options[], change_options[],
     history_options[], brake_options[], fit_options[], dry_run_options[], lock_options[],
-    check_options[], reject_options[], state_options[];
+    check_options[], reject_options[], state_options[], whole_row_options[];
 
 /* Checks them, and ties them to the options that every program has. */
 void load_options_settle(struct load_options *load, const struct options *options);

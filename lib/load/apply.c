@@ -86,6 +86,7 @@ void loads_check(struct steps *steps, struct load **loads, size_t count)
         struct load *load = loads[i];
         load->scope = scope_ask(steps, load->parts, &load->settings->scope);
         load->bookkeeping = bookkeeping_ask(load);
+        cascade_refuse_for_surplus(load);
         set_aside_withdraw(load);
         reconcile_resolve(load);
         set_aside_withdraw(load);
@@ -140,6 +141,7 @@ bool loads_change(struct steps *steps, struct load **loads, size_t count)
     bool has_new_rejects = false;
     for (size_t i = 0; i < count; i++) {
         proof_check_references(loads[i]);
+        proof_check_scope(loads[i]);
         has_new_rejects |= set_aside_is_pending(loads[i]);
         settle.is_optional |= sets_rows_aside(loads[i]) && !loads[i]->settles_each;
         if (steps->is_run)
@@ -158,7 +160,7 @@ const char *load_changed(const struct load *load, enum op op)
     if (op == OP_INSERT)
         return steps_sum(STRINGS(load->new_rows, load->revivals));
     if (op == OP_UPDATE)
-        return steps_sum(STRINGS(load->updated, load->versions));
+        return steps_sum(STRINGS(load->updated, load->versions, load->fills));
     return steps_sum(STRINGS(load->deleted, load->cleared));
 }
 

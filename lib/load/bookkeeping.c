@@ -1,5 +1,6 @@
 #include "load/bookkeeping.h"
 
+#include "key/rule.h"
 #include "load/expressions.h"
 #include "load/moment.h"
 #include "load/refusal.h"
@@ -23,6 +24,16 @@ static const char *flag_value(const struct load *load, bool set)
 {
     const struct strings *given = &load->settings->scope.flag_values;
     return quote_literal(load->dialect, given->count ? given->items[!set] : set ? "1" : "0");
+}
+
+/* In the words of --flag-values, if they are true and false. */
+static const char *false_value(const struct load *load)
+{
+    const struct strings *given = &load->settings->scope.flag_values;
+    for (size_t i = 0; i < given->count; i++)
+        if (rule_read_bool(span_of(given->items[i])) == 0)
+            return quote_literal(load->dialect, given->items[i]);
+    return quote_literal(load->dialect, "0");
 }
 
 static bool has_own_flag_values(const struct scope *scope)
@@ -76,6 +87,9 @@ struct bookkeeping *bookkeeping_ask(const struct load *load)
     }
     if (scope->soft_delete)
         ask_about_mark(load, values);
+    if (scope->inferred)
+        values->not_inferred =
+            as_flag(load, false_value(load), bookkeeping_ask_kind(load, scope->inferred));
     return values;
 }
 
@@ -84,6 +98,10 @@ const char *bookkeeping_value(const struct load *load, enum event event, const c
     const struct scope *scope = &load->settings->scope;
     const struct bookkeeping *own = load->bookkeeping;
     bool opens = event == EVENT_NEW || event == EVENT_REOPEN;
+    if (scope->inferred && strcmp(scope->inferred, name) == 0)
+        return opens || event == EVENT_FILL ? own->not_inferred : NULL;
+    if (event == EVENT_FILL)
+        return NULL;
     const struct part all[] = {{scope->history.from, event == EVENT_NEW ? own->from : NULL},
                                {scope->history.to, opens ? own->open_end : own->to},
                                {scope->history.current, opens ? own->current : own->closed},

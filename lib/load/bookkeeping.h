@@ -10,13 +10,14 @@ struct bookkeeping {
     const char *from, *to, *open_end;
     const char *current, *closed;
     const char *live, *deleted;
+    const char *not_inferred;
 };
 
 struct bookkeeping *bookkeeping_ask(const struct load *load);
 /* The column's `kind` in column_facts, as an answer. */
 const char *bookkeeping_ask_kind(const struct load *load, const char *name);
 
-enum event { EVENT_NEW, EVENT_CLOSE, EVENT_DELETE, EVENT_REOPEN };
+enum event { EVENT_NEW, EVENT_CLOSE, EVENT_DELETE, EVENT_REOPEN, EVENT_FILL };
 
 /* What a row's column is set to then, or NULL if it is not. */
 const char *bookkeeping_value(const struct load *load, enum event event, const char *name);

@@ -7,7 +7,9 @@
 /* Around a table's changes, when they are run: adds to the load's `cascades`. */
 void cascade_count_before(struct load *load, bool deletes, bool updates);
 void cascade_count_after(struct load *load);
-/* Likewise, for changes that are not made. */
+/* Rows with no key cannot be followed into other tables. */
+void cascade_refuse_for_surplus(const struct load *load);
+/* Like the first, for changes that are not made. */
 void cascade_foresee(struct load *load);
 
 /* Afterwards: how many rows were reached; whether any was, or may have been; and a notice of it. */

@@ -7,6 +7,7 @@
 #include "load/expressions.h"
 #include "load/order.h"
 #include "load/stage.h"
+#include "load/surplus.h"
 #include "load/versions.h"
 
 void changes_resolve(const struct load *load)
@@ -19,6 +20,13 @@ void changes_resolve(const struct load *load)
                             settings->no_update ? STAGED_NOTHING : STAGED_UPDATE,
                             settings->no_insert ? STAGED_NOTHING : STAGED_INSERT),
                      staged_as(STAGED_UPSERT));
+    if (*load->scope.is_placeholder)
+        stage_update(load,
+                     "dl_op = CASE dl_op WHEN '" STAGED_DELETE "' THEN '" STAGED_NOTHING
+                     "' ELSE '" STAGED_FILL "' END",
+                     ALL_OF(staged_as(STAGED_INSERT STAGED_UPDATE STAGED_DELETE STAGED_RESPELLED),
+                            exists_in_table(load, ALL_OF(keys_match(load), load->scope.both,
+                                                         load->scope.is_placeholder))));
     if (*is_revivable(load))
         stage_update(load, "dl_op = '" STAGED_REVIVAL "'",
                      ALL_OF(staged_as(STAGED_INSERT), exists_in_table(load, is_revivable(load))));
@@ -33,13 +41,15 @@ const char *changes_update_condition(const struct load *load)
 void changes_plan(struct load *load)
 {
     bool revives = *is_revivable(load);
-    bool is_recounted = load->is_reconciled && !load->steps->is_run;
+    bool may_fill = *load->scope.is_placeholder && load->rows_in_stage;
+    bool is_recounted = may_fill || (load->is_reconciled && !load->steps->is_run);
     load->new_rows = revives || load->staged[OP_UPSERT] || is_recounted
                          ? stage_count(load, STAGED_INSERT)
                          : format("%" PRIu64, load->staged[OP_INSERT]);
     load->deleted = is_recounted ? stage_count(load, STAGED_DELETE)
                                  : format("%" PRIu64, load->staged[OP_DELETE]);
     load->revivals = revives ? stage_count(load, STAGED_REVIVAL) : NULL;
+    load->fills = may_fill ? stage_count(load, STAGED_FILL) : NULL;
     load->updated = load->versions = NULL;
     load->cascades.count = 0;
     versions_plan(load);
@@ -50,7 +60,9 @@ struct load_fates load_fates(const struct load *load)
     const char *updated = changes_update_condition(load), *staged = "%s s WHERE %s";
     return (struct load_fates){
         *updated ? joined_on(load, updated) : NULL,
-        load->versions ? format(staged, load->stage, staged_as(STAGED_VERSION)) : NULL,
+        load->versions || load->fills
+            ? format(staged, load->stage, staged_as(STAGED_VERSION STAGED_FILL))
+            : NULL,
         load->respelled ? format("%s s", load->respelled) : NULL,
         load->respelled || sets_rows_aside(load)
             ? format(staged, load->stage, staged_as(STAGED_CANCELLED))
@@ -79,22 +91,23 @@ static struct change update(const struct load *load, const char *condition, cons
         {"assignments", LIST_OF(assignments, as_it_is(load, load->settings->scope.history.from))})};
 }
 
-static const char *new_values(const struct load *load)
+static const char *new_values(const struct load *load, column_test *is_set)
 {
     const char *typed = load->dialect->questions->typed_assignment;
     return typed && !load->settings->catalog
-               ? columns_composed(load, typed, "{assigned}", "s.{staged}", is_updated)
-               : column_list(load, "{assigned} = s.{staged}", is_updated);
+               ? columns_composed(load, typed, "{assigned}", "s.{staged}", is_set)
+               : column_list(load, "{assigned} = s.{staged}", is_set);
 }
 
 static struct change update_from_stage(const struct load *load, const char *condition,
-                                       const char *more_assignments)
+                                       column_test *is_set, const char *more_assignments)
 {
     const struct statements *statements = load->dialect->statements;
-    struct change change = update(load, condition, LIST_OF(new_values(load), more_assignments));
+    struct change change =
+        update(load, condition, LIST_OF(new_values(load, is_set), more_assignments));
     const char *tests = stage_shifts_zone(load)
                             ? columns_composed(load, load->dialect->questions->typed_ambiguity,
-                                               "s.{staged}", "", is_updated)
+                                               "s.{staged}", "", is_set)
                             : "";
     if (*tests) {
         change.before = SQL(load, statements->begin_zoned_update, {"tests", tests});
@@ -168,7 +181,7 @@ static void add_loads(struct changes *changes, const struct load *load)
     if (*updated) {
         APPEND(changes,
                for_roles(STAGED_UPDATE,
-                         update_from_stage(load, updated,
+                         update_from_stage(load, updated, is_updated,
                                            as_it_is(load, load->settings->scope.history.to))));
         changes->items[changes->count - 1].is_counted = true;
     }
@@ -183,7 +196,13 @@ static void add_loads(struct changes *changes, const struct load *load)
         APPEND(changes, for_roles(STAGED_REVIVAL,
                                   update_from_stage(
                                       load, ALL_OF(staged_as(STAGED_REVIVAL), is_revivable(load)),
-                                      bookkeeping_assignments(load, EVENT_REOPEN))));
+                                      is_updated, bookkeeping_assignments(load, EVENT_REOPEN))));
+    if (load->fills)
+        APPEND(changes, for_roles(STAGED_FILL,
+                                  update_from_stage(
+                                      load, row_matches(load, STAGED_FILL), is_filled,
+                                      LIST_OF(bookkeeping_assignments(load, EVENT_FILL),
+                                              as_it_is(load, load->settings->scope.history.to)))));
     if (may_insert(load) && !inserts_first)
         APPEND(changes, for_roles(STAGED_INSERT, insert_new_rows(load)));
 }
@@ -210,7 +229,8 @@ static void chain(struct changes *changes)
 static bool may_delete_early(const struct load *load)
 {
     const struct references *actions = load->settings->actions;
-    if (!load->deletes_last || !load->staged[OP_DELETE] || keeps_deleted_rows(load) || !actions)
+    if (!load->deletes_last || load->doomed || !load->staged[OP_DELETE] ||
+        keeps_deleted_rows(load) || !actions)
         return false;
     for (size_t i = 0; i < actions->count; i++)
         if (actions->items[i].on_delete &&
@@ -221,7 +241,9 @@ static bool may_delete_early(const struct load *load)
 
 void changes_apply(struct load *load, unsigned which, bool is_alone)
 {
-    bool deletes = which & CHANGES_DELETES && load->staged[OP_DELETE],
+    if (which & CHANGES_DELETES)
+        surplus_delete(load);
+    bool deletes = which & CHANGES_DELETES && load->staged[OP_DELETE] && !load->doomed,
          loads = which & CHANGES_LOADS;
     if (load->is_direct)
         return;

@@ -179,6 +179,8 @@ static void check_all_staged(const struct load *load)
 
 void checks_before(struct load *load)
 {
+    if (load->doomed && !load->settings->only_compares)
+        check_brake(load);
     if (load->is_direct || !load->rows_in_stage)
         return;
     check_all_staged(load);

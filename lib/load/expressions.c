@@ -68,7 +68,8 @@ const struct load_column *written_column(const struct load *load, const char *na
 {
     for (const struct load_column *each = load->columns; each < load->columns + load->column_count;
          each++)
-        if (strcasecmp(each->name, name) == 0 && (each->is_key || !each->is_kept) &&
+        if (strcasecmp(each->name, name) == 0 &&
+            (each->is_key || !each->is_kept || !load->key_count) &&
             columns_find(&load->settings->catalog->columns, name) ==
                 columns_find(&load->settings->catalog->columns, each->name))
             return each;
@@ -99,6 +100,11 @@ bool is_updated(const struct load *load, const struct load_column *column)
 {
     (void)load;
     return column->staged && (!column->is_key || column->follows_spelling) && !column->is_kept;
+}
+
+bool is_filled(const struct load *load, const struct load_column *column)
+{
+    return is_updated(load, column) || (column->staged && !column->is_key && !column->is_identity);
 }
 
 bool is_compared(const struct load *load, const struct load_column *column)
@@ -224,11 +230,6 @@ const char *staged_as(const char *ops)
 const char *row_matches(const struct load *load, const char *ops)
 {
     return ALL_OF(staged_as(ops), keys_match(load), load->scope.both);
-}
-
-const char *is_not_true(const char *condition)
-{
-    return format("CASE WHEN %s THEN 1 ELSE 0 END = 0", condition);
 }
 
 const char *is_matched(const struct load *load)

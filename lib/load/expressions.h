@@ -14,8 +14,9 @@
 /* These are worked out in the database. */
 #define STAGED_REVIVAL "R" /* an insert that reopens a soft-deleted row, or an empty version */
 #define STAGED_VERSION "V" /* an update that closes the current row and opens another */
-#define STAGED_WRITTEN STAGED_INSERT STAGED_UPDATE STAGED_REVIVAL STAGED_VERSION
-#define STAGED_PARKED "123" /* an insert, an update or a revival; see set_aside_park */
+#define STAGED_FILL "F"    /* the real values for a placeholder */
+#define STAGED_WRITTEN STAGED_INSERT STAGED_UPDATE STAGED_REVIVAL STAGED_VERSION STAGED_FILL
+#define STAGED_PARKED "1234" /* an insert, an update, a revival or a fill; see set_aside_park */
 /* These are for reconcile.h. */
 #define STAGED_INSERT_LEFT_OUT "J"
 #define STAGED_DELETE_LEFT_OUT "G"
@@ -46,6 +47,7 @@ column_test is_key;
 column_test is_fixed;
 column_test needs_the_database; /* to say whether a value fits it */
 column_test is_updated;         /* an update sets it */
+column_test is_filled;          /* it is set in a placeholder, even if it is kept */
 column_test is_compared;        /* and a change to it is a reason to update */
 column_test is_historic;        /* a change to it opens a new version */
 
@@ -67,8 +69,6 @@ const char *staged_keys_match(const struct load *load, const char *alias);
 /* Also, s is one of `ops` (as in "UD"), and x is in scope. */
 const char *row_matches(const struct load *load, const char *ops);
 const char *staged_as(const char *ops);
-/* Unlike NOT, this holds where the condition is NULL. */
-const char *is_not_true(const char *condition);
 /* After an outer join from s: there is an x. */
 const char *is_matched(const struct load *load);
 /* What follows FROM, for the pairs of s and x that meet the condition. */

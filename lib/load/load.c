@@ -41,12 +41,15 @@ static size_t check_stream_kind(const struct load_settings *settings, const stru
 
 static void refuse_bookkeeping_columns(const struct scope *scope, const struct columns *values)
 {
-    const char *names[] = {scope->soft_delete, scope->history.from, scope->history.to,
-                           scope->history.current};
+    const char *names[] = {scope->soft_delete, scope->inferred, scope->history.from,
+                           scope->history.to, scope->history.current};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i] && columns_has(values, names[i]))
             fail("%s has the column %s, which --%s is to maintain\nleave it out with --drop",
-                 values->owner, quoted(names[i]), i ? "history" : "soft-delete");
+                 values->owner, quoted(names[i]),
+                 i > 1 ? "history"
+                 : i   ? "inferred"
+                       : "soft-delete");
 }
 
 static void apply_catalog(struct load_column *column, const struct load_settings *settings)
@@ -62,7 +65,7 @@ static void apply_catalog(struct load_column *column, const struct load_settings
         column->type =
             (struct type){TYPE_TEXT, TYPE_TAGGED, TYPE_NO_LIMIT, .name = details->type.name};
     column->type.not_null = details->type.not_null && !details->fills_in_null;
-    column->is_kept |= details->is_identity;
+    column->is_kept |= column->is_identity = details->is_identity;
     column->is_picky = details->is_picky;
     column->is_ignored = note.is_ignored;
     column->is_trusted = note.is_trusted;

@@ -38,6 +38,16 @@ struct column_note {
                     */
 };
 
+/* For a table with no key: rows to delete, which are known by a checksum of their values. */
+struct surplus {
+    const char *of_row, *of_bare_row, *of_staged; /* that checksum: of x, with no alias, and of s */
+    struct copies {
+        const char *checksum;
+        uint64_t doomed, all; /* how many such rows are to go, and are there */
+    } * items;
+    size_t count, capacity;
+};
+
 /* What a delta has that shows which of the table's rows the source did not pair with. */
 enum witnesses { WITNESS_NONE, WITNESS_DELETES, WITNESS_UNCHANGED };
 
@@ -65,11 +75,14 @@ struct load_settings {
     bool is_own_source;              /* so the source holds no copy of what is removed */
     const struct column_note *notes; /* per column of the table */
     enum witnesses witnesses;        /* if the key is loose; see reconcile.h */
+    struct surplus *surplus;
     const char *is_untouched; /* optional: questions.is_untouched, from before the table was read */
     struct rejects *rejects;  /* bad rows are noted here; if it keeps them, the rest are loaded */
     bool takes_rejected;      /* only rejected inserts are staged; see set_aside_spare */
-    bool only_compares;       /* nothing is locked or changed, so there is no brake */
-    bool is_exact;            /* the rows are those of a saved delta */
+    bool stays_in_scope; /* a new row must meet --where, which could have chosen the source's rows
+                            too */
+    bool only_compares;  /* nothing is locked or changed, so there is no brake */
+    bool is_exact;       /* the rows are those of a saved delta */
 };
 
 /* Whether `joins` or `filter` narrows the table. */
@@ -87,7 +100,7 @@ struct load_column {
     unsigned rule_flags;
     const char *is_binary, *is_bit; /* SQL that says so, where it may be and that matters */
     bool is_key, is_kept, is_overwritten, is_fixed, follows_spelling;
-    bool is_ignored, is_trusted, is_loose, is_picky;
+    bool is_ignored, is_trusted, is_loose, is_picky, is_identity;
     size_t judged_as; /* its place among the columns that the database judges, from 1; else 0 */
     bool has_null;    /* in some staged row */
 };
@@ -141,11 +154,12 @@ struct load {
     struct bookkeeping *bookkeeping;
     struct proof *proof;
     const char *rows_not_locked;
+    const char *doomed; /* a temporary table; see surplus.h */
     bool
         is_as_read; /* every row to be updated or deleted is locked, and is known to be untouched */
     struct insertion *new_versions;
     const char *clear_joins, *clear_filter; /* find the rows that a reload clears */
-    const char *new_rows, *revivals, *versions, *updated, *deleted, *cleared;
+    const char *new_rows, *revivals, *fills, *versions, *updated, *deleted, *cleared;
     struct {
         struct cascade *items;
         size_t count, capacity;

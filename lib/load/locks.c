@@ -32,7 +32,7 @@ static const char *ask_rows_suffice(const struct load *load)
 {
     const struct dialect *dialect = load->dialect;
     const char *reached = proof_is_reached(load);
-    if (!load->rows_in_stage && !load->is_direct && !load->settings->reload)
+    if (!load->rows_in_stage && !load->is_direct && !load->settings->reload && !load->doomed)
         return steps_whether(load->steps, format("%s = 0", reached));
     /* Where foreign keys are switched off for a moment, they protect nothing. */
     if (!load->key_count || load->settings->reload || scope_has_history(&load->settings->scope) ||

@@ -7,6 +7,7 @@
 #include "load/expressions.h"
 #include "load/refusal.h"
 #include "load/stage.h"
+#include "load/surplus.h"
 
 #define CULPRITS "a trigger, a rule, a policy or a cascade"
 
@@ -138,8 +139,8 @@ static const char *named_rows(const struct load *load)
     if (load->settings->reload)
         return format("%s%s", load->steps->gate, rows_in_extent(load));
     if (!load->key_count || load->is_direct)
-        return NULL;
-    const char *matches = row_matches(load, STAGED_UPDATE STAGED_VERSION STAGED_DELETE);
+        return surplus_rows(load);
+    const char *matches = row_matches(load, STAGED_UPDATE STAGED_VERSION STAGED_FILL STAGED_DELETE);
     if (*is_revivable(load))
         matches = format("%s AND ((%s) OR (%s))", keys_match(load), matches,
                          ALL_OF(staged_as(STAGED_REVIVAL), is_revivable(load)));
@@ -320,6 +321,22 @@ void proof_check_references(const struct load *load)
     struct strings queries = proof_of_references(load);
     for (size_t i = 0; i < queries.count; i++)
         refuse_rows(load, queries.items[i]);
+}
+
+/* Else the next run would not see the row, and would insert it again. */
+void proof_check_scope(const struct load *load)
+{
+    const char *chosen = load->scope.is_chosen;
+    if (!load->settings->stays_in_scope || !*chosen || !load->key_count || !may_insert(load))
+        return;
+    const struct row_fault fault = {is_not_true(chosen),
+                                    "the new row with {key} is outside --where, which does not "
+                                    "filter the source; do that with --source-query"};
+    refuse_rows(load,
+                refusal_of_rows(load,
+                                joined_on(load, ALL_OF(staged_as(STAGED_INSERT), keys_match(load),
+                                                       load->scope.is_live)),
+                                &fault, 1));
 }
 
 void proof_check(struct load *load)

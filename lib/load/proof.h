@@ -28,6 +28,7 @@ void proof_keep_updated(struct load *load);
 struct strings proof_of_references(const struct load *load);
 /* Those, where the database was told not to check. */
 void proof_check_references(const struct load *load);
+void proof_check_scope(const struct load *load);
 void proof_check(struct load *load);
 
 #endif

@@ -12,7 +12,7 @@
 struct strings scope_columns(const struct scope *scope)
 {
     const char *names[] = {scope->history.from, scope->history.to, scope->history.current,
-                           scope->soft_delete};
+                           scope->soft_delete, scope->inferred};
     struct strings given = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i])
@@ -33,6 +33,7 @@ void scope_spell_as(struct scope *scope, const struct columns *columns)
     spell_as_the_table_does(columns, &scope->history.to, "--history");
     spell_as_the_table_does(columns, &scope->history.current, "--history");
     spell_as_the_table_does(columns, &scope->soft_delete, "--soft-delete");
+    spell_as_the_table_does(columns, &scope->inferred, "--inferred");
 }
 
 bool scope_flag_is_inverted(const struct scope *scope)
@@ -97,7 +98,18 @@ struct scope_tests scope_ask(struct steps *steps, const struct parts *table,
     struct scope_tests tests = {ALL_OF(is_current(steps, table, scope), is_present),
                                 scope->where ? format("(%s\n)", scope->where) : ""};
     tests.both = ALL_OF(tests.is_live, tests.is_chosen);
+    tests.is_placeholder = scope->inferred ? flag_reads(dialect, scope->inferred, true) : "";
     return tests;
+}
+
+const char *scope_of_export(struct scope_tests tests)
+{
+    return ALL_OF(tests.both, *tests.is_placeholder ? is_not_true(tests.is_placeholder) : NULL);
+}
+
+const char *is_not_true(const char *condition)
+{
+    return format("CASE WHEN %s THEN 1 ELSE 0 END = 0", condition);
 }
 
 const char *where_clause(const char *condition)

@@ -14,6 +14,7 @@ struct scope {
     const char *where;
     const char *soft_delete;
     struct history history;
+    const char *inferred; /* the flag of a placeholder, which stands for a member yet to come */
     const char *as_of, *open_end; /* as the user spelled them */
     struct strings flag_values;   /* what a set flag holds, and a clear one */
 };
@@ -35,14 +36,20 @@ struct scope_tests {
     const char *is_live;   /* current, and not soft-deleted */
     const char *is_chosen; /* by --where */
     const char *both;
+    const char *is_placeholder; /* unlike those, "" if it holds for none */
 };
 
 /* `table` is from table_parts, or NULL for a query's result. */
 struct scope_tests scope_ask(struct steps *steps, const struct parts *table,
                              const struct scope *scope);
+/* The rows that a source is compared with. A placeholder is left out, so that its member comes as
+ * new whatever its values, and it is never taken for a delete. */
+const char *scope_of_export(struct scope_tests tests);
 /* Whether an expression that gives a flag in upper case reads as true. */
 const char *scope_flag_is_true(const char *text);
 
+/* Unlike NOT, this holds where the condition is NULL. */
+const char *is_not_true(const char *condition);
 /* " WHERE condition", or "" for "". */
 const char *where_clause(const char *condition);
 /* The table's column of that name, as SQL. */

@@ -218,7 +218,7 @@ static void screen_reference(struct link link)
     bool is_sure = is_sure_of_orphans(&link);
     blame_all(load, is_sure, ALL_OF(orphans, has_none_now), reason);
     /* Tried, such a row might go in, and it would be the delete that failed. */
-    if (parent && parent->staged[OP_DELETE] && !keeps_deleted_rows(parent))
+    if (parent && parent->staged[OP_DELETE] && !parent->doomed && !keeps_deleted_rows(parent))
         blame_all(load, !loses_collation(load, parent->settings->catalog),
                   ALL_OF(orphans, has_parent_among(&link, copy_leaving_parents(&link))), reason);
     if (parent != load || !arriving || !is_sure || !set_aside_is_pending(load))

@@ -8,7 +8,9 @@
 /* Takes the rows that have been rejected since the last call out of the stage, and counts what is
  * left. Returns whether there were any. */
 bool set_aside_withdraw(struct load *load);
-/* Whether there are such rows. */
+/* Likewise for these rows, whether or not rows are set aside. */
+void set_aside_drop(struct load *load, struct lines lines);
+/* Whether there are rejects to withdraw. */
 bool set_aside_is_pending(const struct load *load);
 
 /* Leaves the load's `parked` rows out for now. They clash with rows that may yet be rejected

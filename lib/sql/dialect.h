@@ -161,6 +161,9 @@ struct statements {
     /* The rows in {scope}, which is joins and WHERE; the second is optional, for WHERE alone.
      * {identity} tells rows apart, and is `row_identity` where there is no key. */
     const char *delete_scope, *delete_filtered, *row_identity[3];
+    /* Where there is no `row_identity`: {count} of the rows that meet {condition}, which has no
+     * alias. */
+    const char *delete_some;
     const char *insert; /* {columns}; a query or VALUES follows */
     /* These have {names}: the written columns' names, as literals. */
     const char *before_insert, *after_insert;

@@ -2,9 +2,9 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 
+#include "db/checksum.h"
 #include "db/driver.h"
 #include "io/claim.h"
 #include "state/drill.h"
@@ -14,8 +14,6 @@
 
 /* Raise it when the files change, or how any export spells a value. */
 #define STATE_FORMAT "1"
-
-enum { MOST_VALUES = 100 };
 
 struct state {
     struct connection *connection;
@@ -63,48 +61,6 @@ struct state *state_new(struct connection *connection, const struct export *expo
     return state;
 }
 
-static const char *checked_value(const struct state *state, const struct export_column *column)
-{
-    const struct checksum_phrases *phrases = state->connection->driver->checksums;
-    return FILL(phrases->value ? phrases->value(&column->type) : "{value}",
-                {"value", export_value(state->connection, column)});
-}
-
-/* A function takes only so many values, so the checksum of some is the salt of the next. */
-static const char *checksum_of_values(const struct state *state, const char *salt)
-{
-    const struct export *export = &state->export;
-    struct strings values = {0};
-    for (size_t i = 0; i < export->count; i++) {
-        APPEND(&values, checked_value(state, &export->items[i]));
-        if (values.count < MOST_VALUES && i + 1 < export->count)
-            continue;
-        salt = FILL(state->connection->driver->checksums->of_row, {"salt", salt},
-                    {"values", join_strings(&values, ", ")});
-        values.count = 0;
-    }
-    free(values.items);
-    return salt;
-}
-
-static const char *bucket_of_key(const struct state *state)
-{
-    const struct checksum_phrases *phrases = state->connection->driver->checksums;
-    const struct export *export = &state->export;
-    struct columns key = columns_new("the key", state->request.key);
-    struct strings values = {0};
-    for (const struct export_column *each = export->items;
-         each < export->items + export->count && values.count < MOST_VALUES; each++) {
-        if (key.names.count && !columns_has(&key, each->name))
-            continue;
-        if (key.names.count == 1 && each->type.kind == TYPE_INTEGER && each->type.not_null &&
-            phrases->of_integer_key)
-            return FILL(phrases->of_integer_key, {"values", export_value(state->connection, each)});
-        APPEND(&values, checked_value(state, each));
-    }
-    return FILL(phrases->of_key, {"values", values.count ? join_strings(&values, ", ") : "1"});
-}
-
 /* Sets what tokens are made of, and returns a hash of all that a stored row's meaning depends on.
  */
 static uint64_t identify(struct state *state)
@@ -122,7 +78,7 @@ static uint64_t identify(struct state *state)
         state->row_version = answer_value(&version, 0, "expression");
         APPEND(&parts, answer_value(&version, 0, "identity"));
     }
-    state->bucket = bucket_of_key(state);
+    state->bucket = checksum_of_key(connection, &state->export, state->request.key);
     strings_add_all(&parts, *STRINGS(STATE_FORMAT, DL_VERSION, *connection->database->engine->names,
                                      state->bucket));
     for (const struct export_column *each = state->export.items;
@@ -140,7 +96,7 @@ static void use_salt(struct state *state, uint64_t salt)
     state->copy.trailer.salt = salt;
     state->token =
         mark ? format("%.*s%s%s", (int)(mark - version), version, number, mark + strlen("{salt}"))
-             : checksum_of_values(state, number);
+             : checksum_of_row(state->connection, &state->export, salt);
 }
 
 /* A subquery. */
@@ -192,11 +148,8 @@ static uint64_t fetch(struct state *state, const char *from, bool is_marked)
 
 static uint64_t read_in_full(struct state *state)
 {
-    uint64_t salt;
     copy_clear(&state->copy);
-    if (getentropy(&salt, sizeof salt) != 0)
-        fail_system("could not get a random number");
-    use_salt(state, salt >> 1);
+    use_salt(state, checksum_new_salt());
     const char *trial =
         format("SELECT x.dl_token, x.dl_bucket FROM %s x WHERE 1 = 0", marked_rows(state, true));
     if (connection_probe(state->connection, false, trial, NULL))

@@ -118,7 +118,12 @@ void bad_rows_notice(const struct sync *sync)
         notice("%" PRIu64 " row%s of %s could not be loaded into %s; see %s", tally.rows,
                tally.rows == 1 ? "" : "s", sync->source->name,
                sync->settings.catalog->columns.owner, sync->reject_output->name);
-    if (sync->load->withholds_deletes)
+    if (sync->load->withholds_deletes && sync->by_whole_rows)
+        notice(
+            "nothing is deleted from %s, since a rejected row has no key to say which row it "
+            "stands for",
+            sync->settings.catalog->columns.owner);
+    else if (sync->load->withholds_deletes)
         notice("nothing is deleted from %s, since the key on line %" PRIu64
                " of %s could not be read",
                sync->settings.catalog->columns.owner, tally.first_bad_key, sync->source->name);

@@ -82,6 +82,9 @@ struct foreseen foreseen_images(const struct load *load)
     if (load->revivals)
         add_change(&all, joined_on(load, ALL_OF(staged_as(STAGED_REVIVAL), is_revivable(load))),
                    assigned_values(load, is_updated, EVENT_REOPEN));
+    if (load->fills)
+        add_change(&all, joined_on(load, row_matches(load, STAGED_FILL)),
+                   assigned_values(load, is_filled, EVENT_FILL));
     if (load->staged[OP_DELETE])
         add_change(&all, joined_on(load, row_matches(load, STAGED_DELETE)),
                    keeps_deleted_rows(load) ? assigned_values(load, NULL, EVENT_DELETE) : NULL);

@@ -6,6 +6,8 @@ static struct ruled_columns choose_key(const struct sync *sync)
 {
     const struct load_settings *settings = &sync->settings;
     struct ruled_columns key = settings->rules->key;
+    if (sync->by_whole_rows)
+        return (struct ruled_columns){0};
     struct scope versioning = {.history = settings->scope.history};
     struct columns unneeded = columns_new("--history", scope_columns(&versioning));
     struct strings found = table_choose_key(settings->catalog, &sync->source->columns, &unneeded);
@@ -14,7 +16,7 @@ static struct ruled_columns choose_key(const struct sync *sync)
     if (!key.count && sync->fetch != FETCH_NOTHING)
         fail(
             "%s has neither a primary key nor just one unique index whose columns are all in %s\n"
-            "name the key with %s",
+            "name the key with %s, or give --whole-rows",
             settings->catalog->columns.owner, sync->source->name,
             settings->joins ? "LookupColumns" : "--key");
     return key;

@@ -4,12 +4,14 @@
 #include "key/instant.h"
 #include "load/reconcile.h"
 #include "load/set_aside.h"
+#include "load/surplus.h"
 #include "sync/bad_rows.h"
 #include "sync/handover.h"
 #include "sync/rules.h"
 #include "sync/seen.h"
 #include "sync/tables.h"
 #include "sync/target.h"
+#include "sync/whole_rows.h"
 
 /* For a table with no key, which can only be reloaded. */
 static void route_all_as_new(const struct join *join)
@@ -90,17 +92,20 @@ static enum witnesses witnesses_of(const struct sync *sync)
     return sync_finds_deletes(sync) ? WITNESS_DELETES : WITNESS_UNCHANGED;
 }
 
-static void compare_and_stage(struct sync *sync, struct join join, struct handover *handover)
+static void compare_and_stage(struct sync *sync, const struct sync_rules *rules, struct join join,
+                              struct handover *handover)
 {
     struct load *load = sync->load;
     bool is_run = load->steps->is_run;
     bool keeps_rows = tables_are_wanted(sync) || sync->settings.witnesses || sync->reject_output ||
                       (sync->capture && !is_run);
-    if (is_run && !sync->settings.only_compares)
+    if (is_run && !sync->settings.only_compares && join.source.key.count)
         join.router = seen_router(sync->seen = seen_new(), join.router);
     handover_start(handover, load, &sync->ledger.header, keeps_rows ? &sync->ledger : NULL);
     if (join.source.key.count)
         hash_join(&join);
+    else if (sync->settings.surplus)
+        whole_rows_compare(sync, rules, &join);
     else
         route_all_as_new(&join);
     handover_finish(handover);
@@ -114,6 +119,7 @@ static void compare_and_stage(struct sync *sync, struct join join, struct handov
         load_stage_all(load, ledger_replay(&sync->ledger));
     if (is_run)
         bad_rows_spare_keys(sync);
+    surplus_settle(load);
 }
 
 void sync_stage(struct sync *sync, struct steps *steps, size_t part)
@@ -121,7 +127,12 @@ void sync_stage(struct sync *sync, struct steps *steps, size_t part)
     struct load_settings *settings = &sync->settings;
     settings->table = settings->catalog->name;
     settings->origin = sync->source->name;
+    settings->stays_in_scope = sync->typed_source.export;
     scope_spell_as(&settings->scope, &settings->catalog->columns);
+    if (sync->by_whole_rows && !steps->is_run && !settings->create_first)
+        fail(
+            "--whole-rows needs the database's answers, so it makes no script, and needs the right "
+            "to make temporary tables");
     bad_rows_begin(sync);
     /* With no stage, the old values for a delta come from the comparison. */
     sync->split.with_old |= sync->capture && !steps->is_run;
@@ -150,5 +161,5 @@ void sync_stage(struct sync *sync, struct steps *steps, size_t part)
     sync->ledger = (struct ledger){columns_new(sync->source->name, delta_names(sync, &join)),
                                    spill_new(sync->resources->temp_dir)};
     sync->load = load_begin(steps, part, settings, &sync->ledger.header);
-    compare_and_stage(sync, join, handover);
+    compare_and_stage(sync, rules, join, handover);
 }

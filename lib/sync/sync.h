@@ -32,6 +32,7 @@ struct sync {
     enum duplicates duplicates;
     const struct resources *resources;
     enum sync_fetch fetch;
+    bool by_whole_rows; /* there is no key; see whole_rows.h */
     bool may_load_directly;
     struct output *reject_output; /* if set, bad rows go here, and the rest are loaded */
     struct row_limit reject_limit;
@@ -45,7 +46,7 @@ struct sync {
     struct export fetched; /* the columns that were read */
     struct seen *seen;
     struct state *state;
-    uint64_t target_rows_read;
+    uint64_t target_rows_read, salt;
 };
 
 /* Reads the source to its end, and stages what differs. `steps` are the target's own, or a script.

@@ -52,7 +52,8 @@ static enum op true_op(const struct sync *sync, const struct verdict *verdict, e
                                                                                        : op;
     if (rejects_have(sync->settings.rejects, place))
         return OP_COUNT;
-    if (op == OP_INSERT && bitset_has(&verdict->respelled, place))
+    if (op == OP_INSERT &&
+        (bitset_has(&verdict->respelled, place) || bitset_has(&verdict->updated, place)))
         op = OP_UPDATE;
     if (op != OP_UPDATE || !verdict->is_known || sync->settings.no_update)
         return op;

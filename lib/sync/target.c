@@ -4,6 +4,7 @@
 #include "state/state.h"
 #include "sync/few.h"
 #include "sync/seen.h"
+#include "sync/whole_rows.h"
 
 static bool take_nothing(struct reader *reader, struct block *block)
 {
@@ -32,7 +33,7 @@ static const char *rows_in_scope(const struct sync *sync, const char *condition)
                       where_clause(condition));
     struct scope_tests scope =
         scope_ask(steps, table_parts(steps->dialect, settings->table), &settings->scope);
-    return format("%s x%s", rows, where_clause(ALL_OF(scope.both, condition)));
+    return format("%s x%s", rows, where_clause(ALL_OF(scope_of_export(scope), condition)));
 }
 
 const char *target_in_scope(const struct sync *sync)
@@ -84,6 +85,10 @@ struct reader *target_open(struct sync *sync, const struct sync_rules *rules, co
         *empty = reader_replay(export.name, columns_new(export.name, export_names(&export)),
                                take_nothing, NULL);
         return empty;
+    }
+    if (sync->by_whole_rows) {
+        whole_rows_mark(sync, &export);
+        return export_open(sync->target->connection, &export);
     }
     const char *keys = few_condition(sync, rules, source, from);
     if (*keys) {

@@ -131,6 +131,7 @@ static const struct statements statements = {
     .assigned = "x.{column}",
     .delete = "DELETE x FROM {stage} s STRAIGHT_JOIN {rows} x ON {condition}",
     .delete_scope = "DELETE x FROM {rows} x{scope}",
+    .delete_some = "DELETE FROM {rows} WHERE {condition} LIMIT {count}",
     .insert = "INSERT INTO {table} ({columns})",
     /* For MariaDB's sequences. SETVAL never moves one back, but takes only a literal; so this gives
      * a statement that builds that one, and the next runs it. */

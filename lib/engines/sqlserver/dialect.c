@@ -93,6 +93,7 @@ static const struct statements statements = {
     .assigned = "{column}",
     .delete = "DELETE x FROM {rows} x JOIN {stage} s ON {condition}",
     .delete_scope = "DELETE x FROM {rows} x{scope}",
+    .delete_some = "DELETE TOP ({count}) FROM {rows} WHERE {condition}",
     .insert = "INSERT INTO {table} ({columns})",
     .before_insert = IF_IDENTITY "SET IDENTITY_INSERT {table} ON",
     .after_insert = IF_IDENTITY "SET IDENTITY_INSERT {table} OFF",
