@@ -4,12 +4,12 @@
 
 static const struct cli_command command = {
     "dl-derive",
-    "[OPTION]... [FILE]",
+    "[OPTION]... [FILE]...",
     "Adds, replaces and selects columns, and filters rows. See deltaload-expressions(7).",
     "  dl-derive --set 'total=qty * price' --where 'qty > 0' orders.csv\n"
     "  dl-derive --set 'zip=(DT_WSTR,5)TRIM(zip)' --reject bad.csv --select id,zip new.csv\n",
     0,
-    1};
+    SIZE_MAX};
 
 #define OWN(...) OPTION(struct derivation, __VA_ARGS__)
 
@@ -46,7 +46,7 @@ int main(int argc, char **argv)
     named_exprs_list_columns(&derivation.sets, &used);
     named_exprs_list_columns(&derivation.filters, &used);
     struct reader *reader = expression_options_open_input(
-        &options, operands[0], used.count ? &used : &derivation.selected);
+        &options, operands, used.count ? &used : &derivation.selected);
     derive(reader, &derivation, &expressions.settings, out);
     cli_finish();
     return EXIT_SUCCESS;

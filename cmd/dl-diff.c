@@ -19,6 +19,7 @@ int main(int argc, char **argv)
         {partial_options, &options},
         {compare_options, &options},
         {rule_options, &options},
+        {target_spelling_options, &options},
         {duplicate_options, &options},
         {table_output_options, &options},
         {output_options, &options},

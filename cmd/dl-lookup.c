@@ -53,6 +53,7 @@ int main(int argc, char **argv)
         {join_type_options, &options},
         {affix_options, &options},
         {rule_options, &options},
+        {target_spelling_options, &options},
         {duplicate_options, &options},
         {output_options, &options},
         {stats_options, &options},

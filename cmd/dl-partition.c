@@ -6,14 +6,14 @@
 
 static const struct cli_command command = {
     "dl-partition",
-    "-k KEY -n N -o DIR [OPTION]... [FILE]",
+    "-k KEY -n N -o DIR [OPTION]... [FILE]...",
     "Splits a table into DIR/part-00000.csv and on. Equal keys land in the same part, on any "
     "machine.",
     "  dl-partition -k id -n 8 -o new new.csv\n"
     "  dl-partition -k id -n 8 -o old old.csv\n"
     "  parallel dl-diff -k id -o delta-{/} {} old/{/} ::: new/part-*.csv\n",
     0,
-    1};
+    SIZE_MAX};
 
 struct own {
     size_t count;
@@ -50,7 +50,7 @@ int main(int argc, char **argv)
     struct output **parts = scatter_open(own.folder, own.count);
     struct output *header = own.header_path ? output_open(own.header_path) : NULL;
     struct side table =
-        side_new(options_open_input(&options, operands[0]), &options.rules, DUPLICATES_ALL);
+        side_new(options_open_table_input(&options, operands), &options.rules, DUPLICATES_ALL);
     for (size_t i = 0; i < (header ? 1 : own.count); i++)
         columns_add_header(&(header ? header : parts[i])->pending, &table.reader->columns.names);
     scatter(&table, parts, own.count, &options.resources);

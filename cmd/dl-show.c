@@ -4,14 +4,14 @@
 
 static const struct cli_command command = {
     "dl-show",
-    "[OPTION]... [FILE]",
+    "[OPTION]... [FILE]...",
     "Shows a table, a joined stream or a delta. A delta made with --old shows old and new values.",
     "  dl-diff -k id --old new.csv old.csv | dl-show -k id\n"
     "  dl-diff -k id --old new.csv old.csv | dl-show --summary\n"
     "  dl-show -k id --find 235170 delta.csv\n"
     "  dl-show --html -k id -o review.html delta.csv\n",
     0,
-    1};
+    SIZE_MAX};
 
 enum { ROWS_ON_A_PAGE = 10000 };
 
@@ -51,8 +51,8 @@ int main(int argc, char **argv)
     struct output *out = output_open(options.output_path);
     struct screen screen = screen_new(out, own.width);
     struct strings key = rules_key_names(&options.rules);
-    struct view *view =
-        view_open(options_open_input(&options, operands[0]), &key, &own.selected, options.affix);
+    struct view *view = view_open(options_read(&options, options_input_of(operands)), &key,
+                                  &own.selected, options.affix);
     struct pick *pick = pick_new(view, own.ops, own.sought, options.rules.key);
     if (own.html)
         show_page(view, pick, out, own.rows == SIZE_MAX ? ROWS_ON_A_PAGE : own.rows);

@@ -6,12 +6,12 @@
 
 static const struct cli_command command = {
     "dl-sort",
-    "-k KEY [OPTION]... [FILE]",
+    "-k KEY [OPTION]... [FILE]...",
     "Sorts a CSV table by key, stably, in the order that dl-mergejoin expects.",
     "  dl-sort -k id new.csv\n"
     "  dl-sort -k region:ci,day:time:desc -S 256M -o sorted.csv big.csv.gz\n",
     0,
-    1};
+    SIZE_MAX};
 
 struct own {
     bool unique, check;
@@ -52,7 +52,7 @@ int main(int argc, char **argv)
     progress_enable();
 
     struct output *out = own.check ? NULL : output_open(options.output_path);
-    struct reader *reader = options_open_input(&options, operands[0]);
+    struct reader *reader = options_open_table_input(&options, operands);
     struct key key = key_bind(&options.rules, &reader->columns, false);
     if (own.check)
         check_order(reader, &key, own.unique);

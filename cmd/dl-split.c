@@ -1,10 +1,11 @@
 /* dl-split: turns a joined stream into a delta, or splits any table by conditions. */
 #include "common/expression_options.h"
 #include "flow/conditional.h"
+#include "spelling/spelling.h"
 
 static const struct cli_command command = {
     "dl-split",
-    "[OPTION]... [FILE]",
+    "[OPTION]... [FILE]...",
     "Splits a joined stream into inserts, updates, deletes and unchanged rows, and writes the "
     "delta.\n"
     "With --when, splits any table by SSIS expressions; see deltaload-expressions(7).",
@@ -12,7 +13,7 @@ static const struct cli_command command = {
     "  dl-split --insert ins.csv --update upd.csv --stats counts.json joined.csv\n"
     "  dl-split --when 'big=qty > 100' --default small --out small=small.csv orders.csv\n",
     0,
-    1};
+    SIZE_MAX};
 
 struct own {
     struct conditional conditional;
@@ -59,20 +60,22 @@ static void open_named_outputs(struct own *own, const struct options *options)
 }
 
 static void split_with_conditions(struct own *own, struct expression_options *expressions,
-                                  const struct options *options, const char *path)
+                                  const struct options *options, char *const *operands)
 {
     struct strings used = {0};
     open_named_outputs(own, options);
     expression_options_settle(expressions, options, &own->conditional.delta);
     named_exprs_list_columns(&own->conditional.conditions, &used);
-    split_by_condition(expression_options_open_input(options, path, &used), &own->conditional,
+    split_by_condition(expression_options_open_input(options, operands, &used), &own->conditional,
                        options->affix, options->split, &expressions->settings);
 }
 
-static void split_by_comparing(const struct options *options, const char *path)
+static void split_by_comparing(const struct options *options, char *const *operands)
 {
     struct split_outputs outputs = options_open_split_outputs(options);
-    struct reader *reader = reader_open(input_open(path), &options->source, STRINGS(JOINED_MARK));
+    struct reader *reader =
+        reader_open(options_input_of(operands), &options->source, STRINGS(JOINED_MARK));
+    spelling_watch(reader, &options->rules, false); /* only to refuse what would be ignored */
     split_joined(reader, options->affix, &options->rules, options->split, &outputs,
                  options->resources.threads);
 }
@@ -106,9 +109,9 @@ int main(int argc, char **argv)
         fail_usage("--default, --out and --reject need --when");
 
     if (has_conditions)
-        split_with_conditions(&own, &expressions, &options, operands[0]);
+        split_with_conditions(&own, &expressions, &options, operands);
     else
-        split_by_comparing(&options, operands[0]);
+        split_by_comparing(&options, operands);
     cli_finish();
     return EXIT_SUCCESS;
 }

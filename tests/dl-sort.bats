@@ -30,9 +30,9 @@ load helpers
 }
 
 @test "a value that does not fit its rule is an error" {
-    csv in.csv k 1 '"1,5"'
-    fails 1 'line 3: column "k" has "1,5", which is not a number' dl-sort -k k:num in.csv
-    for date in 2023-02-29 04/03/2024 '2024-01-01 25:00'; do
+    csv in.csv k 1 '"1,5,2"'
+    fails 1 'line 3: column "k" has "1,5,2", which is not a number' dl-sort -k k:num in.csv
+    for date in 04/03/2024 '1 de mayo'; do
         csv in.csv k "$date"
         fails 1 --date-format dl-sort -k k:time in.csv
     done
@@ -61,5 +61,5 @@ load helpers
     fails 2 'unknown option "--nope"' dl-sort --nope
     fails 2 '--key needs a value' dl-sort -k
     fails 2 'at least 16M' dl-sort -k id -S 1M
-    fails 2 'too many' dl-sort -k id a b
+    fails 2 'too many' dl-diff -k id a b c
 }

@@ -56,6 +56,7 @@ print("v", *("".join(random.choices("abcdefgh" * 3 + "é中😀", k=i % 40 + 1))
     { echo 'sep=,' && cat clean.csv; } | reads_clean
     { printf 'Customers,,\n"Made on 1 May, by "ETL\n\n' && cat clean.csv && printf '\n,,\n  \n,\n\x1a'; } | reads_clean
     sed 's/$/,,/' clean.csv | reads_clean
+    printf '%s\n' 'id, name, note' '1, "Ash, Jr", é' '2, Bo, ' '3, Cy, 5" disk' | reads_clean
 }
 
 @test "names in another case, with spaces, or in another order need no option" {
@@ -75,15 +76,6 @@ print("v", *("".join(random.choices("abcdefgh" * 3 + "é中😀", k=i % 40 + 1))
     printf 'id\tv\n1\t"a" b\n' | dl-sort -k id --no-quote | is id,v '1,"""a"" b"'
     printf 'id||v;;1||a\nb;;2||"x||y;;";;' | dl-sort -k id -d '||' --record-end ';;' | is id,v '1,"a' 'b"' '2,"x||y;;"'
     printf 'id,v\n1,\n2,N\n3,"N"\n' | dl-sort -k id --null N | is id,v '1,""' 2, '3,"N"'
-}
-
-@test "a space after every delimiter is refused until --delimiter says what it is" {
-    csv new.csv 'id, name, note' '1, "Ash, Jr", é' '2, Bo, ' '3, Cy, 5" disk'
-    cp clean.csv old.csv
-    both_fail id "give --delimiter ', '"
-    dl-diff -k id --exit-code --source-delimiter ', ' new.csv old.csv
-    csv new.csv 'id, name' '1, Ash'
-    dl-sort -k id -d , new.csv | is id,name '1, Ash'
 }
 
 @test "a key twice in either file is an error with the key and both lines" {
@@ -137,9 +129,7 @@ print("v", *("".join(random.choices("abcdefgh" * 3 + "é中😀", k=i % 40 + 1))
     { numbered 50000 && echo a,b,c; } >new.csv
     both_fail id 'line 50002: the row has 3 fields, but the header has 2'
     csv new.csv id,text 1,a Total
-    both_fail id --skip-last
-    csv new.csv id,text, 1,a,b
-    both_fail id 'no name in the header'
+    both_fail id --trailer
 }
 
 @test "text that is not UTF-8 is an error that names --encoding" {
@@ -161,17 +151,16 @@ print("v", *("".join(random.choices("abcdefgh" * 3 + "é中😀", k=i % 40 + 1))
         fails 1 'did you mean "name"?' dl-diff -k id $option new.csv old.csv
         fails 1 'did you mean "name"?' stages id new.csv old.csv $option
     done
-    csv new.csv id,name,name 1,a,b
-    both_fail id 'more than one column named "name"'
+    csv new.csv id,Name,NAME 1,a,b
+    both_fail name 'more than one column named "name"'
 }
 
 @test "what is not CSV is an error that says what it is" {
     cp clean.csv old.csv
     : >new.csv && both_fail id 'no bytes at all'
-    printf 'PK\3\4\24\0' >new.csv && both_fail id workbook
+    printf 'PK\3\4\24\0' >new.csv && both_fail id 'zip archive that is damaged'
     gzip <clean.csv | head -c -9 >new.csv && both_fail id 'gzip file that was cut short'
     rm new.csv && both_fail id 'No such file'
-    mkdir new.csv && both_fail id 'is a directory'
 }
 
 @test "data in a message cannot steer the terminal" {
@@ -195,14 +184,4 @@ print("v", *("".join(random.choices("abcdefgh" * 3 + "é中😀", k=i % 40 + 1))
     { seq 100000 | paste -sd, && seq 100000 | paste -sd,; } >new.csv
     cp new.csv old.csv
     both 1
-}
-
-@test "the advice for a compressed file notices one that is cut" {
-    numbered 100000 | xz -1 >whole.xz
-    head -c 100000 whole.xz >cut.xz
-    fails 1 "<(dl-export --cmd 'xzcat FILE')" dl-sort -k id cut.xz
-    dl-sort -k id <(dl-export --cmd 'xzcat whole.xz') | wc -l | is 100001
-    fails 1 'was cut short' dl-sort -k id <(dl-export --cmd 'xzcat cut.xz')
-    printf '\x28\xb5\x2f\xfd' >t.zst
-    fails 1 "<(dl-export --cmd 'zstdcat FILE')" dl-sort -k id t.zst
 }

@@ -1,5 +1,7 @@
 #include "common/expression_options.h"
 
+#include "spelling/spelling.h"
+
 #define OWN(...) OPTION(struct expression_options, __VA_ARGS__)
 
 const struct cli_option expression_options[] = {
@@ -31,10 +33,11 @@ void expression_options_settle(struct expression_options *own, const struct opti
     own->settings.rejects = options_open_table(own->reject_path, main);
 }
 
-struct reader *expression_options_open_input(const struct options *options, const char *path,
+struct reader *expression_options_open_input(const struct options *options, char *const *operands,
                                              const struct strings *used)
 {
-    struct reader *reader = reader_open(input_open(path), &options->source, used);
+    struct reader *reader = reader_open(options_input_of(operands), &options->source, used);
     reader->syntax.skip_empty_rows = false; /* with no key, a row of NULLs is a row */
+    spelling_require_use(reader, &options->rules);
     return reader;
 }

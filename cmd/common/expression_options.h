@@ -20,7 +20,7 @@ setter set_named_expression, set_expression;
 void expression_options_settle(struct expression_options *own, const struct options *options,
                                struct output **main);
 /* The only input, with its header found by the columns that are used. */
-struct reader *expression_options_open_input(const struct options *options, const char *path,
+struct reader *expression_options_open_input(const struct options *options, char *const *operands,
                                              const struct strings *used);
 
 #endif

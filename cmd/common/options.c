@@ -1,7 +1,12 @@
 #include "common/options.h"
 
+#include <ctype.h>
+
 #include "io/stats.h"
 #include "key/date_format.h"
+#include "key/instant.h"
+#include "spelling/spelling.h"
+#include "spelling/zone.h"
 
 #define SHARED(...) OPTION(struct options, __VA_ARGS__)
 #define LAYOUT(...) OPTION(struct layout, __VA_ARGS__)
@@ -31,11 +36,47 @@ static void set_expected_rows(void *field, const char *value, const char *option
     layout->counts_rows = true;
 }
 
+static const char *last_value(const struct stated_list *list)
+{
+    return list->items[list->count - 1].value;
+}
+
 static void set_date_format(void *field, const char *value, const char *option)
 {
-    const char *flaw = date_format_flaw(value);
+    set_stated(field, value, option);
+    const char *flaw = date_format_flaw(last_value(field));
     if (flaw)
         fail_usage("%s %s: %s", option, quoted(value), flaw);
+}
+
+static void set_decimal(void *field, const char *value, const char *option)
+{
+    set_stated(field, value, option);
+    if (strcmp(last_value(field), ".") != 0 && strcmp(last_value(field), ",") != 0)
+        fail_usage("%s needs a point or a comma, not %s", option, quoted(last_value(field)));
+}
+
+static void set_zone(void *field, const char *value, const char *option)
+{
+    if (!(*(const struct zone **)field = zone_load(value)))
+        fail_usage(
+            "%s needs the name of a zone that this system has, such as Europe/Berlin, not %s",
+            option, quoted(value));
+}
+
+static void set_escape(void *field, const char *value, const char *option)
+{
+    value += strcmp(value, "\\\\") == 0; /* as --delimiter spells it */
+    if (!ispunct((unsigned char)*value) || value[1] || *value == '"')
+        fail_usage("%s needs one mark other than a double quote, such as '\\', not %s", option,
+                   quoted(value));
+    *(char *)field = *value;
+}
+
+static void set_trailer(void *field, const char *value, const char *option)
+{
+    if (!*value)
+        fail_usage("%s cannot be empty, since any row would pass for it", option);
     set_text(field, value, option);
 }
 
@@ -51,20 +92,32 @@ const struct cli_option key_options[] = {
     {0},
 };
 
-#define DATE_FORMAT                                                                                \
-    SHARED("date-format", 0, "FORMAT", set_date_format, rules.date_format,                         \
-           "dates that are not ISO: %d/%m/%Y")
+#define SPELLING                                                                                   \
+    SHARED("date-format", 0, "[COL=]FMT", set_date_format, source.spelling.date_formats,           \
+           "how dates are written, if the file leaves it open: %d/%m/%Y"),                         \
+        SHARED("decimal", 0, "[COL=]CHAR", set_decimal, source.spelling.decimals,                  \
+               "likewise the source's decimal separator"),                                         \
+        SHARED("timezone", 0, "ZONE", set_zone, source.spelling.zone,                              \
+               "of the source's times that have no offset; default: UTC")
 
 const struct cli_option rule_options[] = {
     SHARED("as", 0, "COL:RULE,...", set_rules, rules.as,
            "num, bool, time, uuid, hex, ci, trim, pad, desc"),
-    DATE_FORMAT,
+    SPELLING,
     SHARED("map", 0, "SRC=DEST,...", set_renames, source.renames,
            "give columns the target's names"),
     {0},
 };
 
-const struct cli_option date_options[] = {DATE_FORMAT, {0}};
+const struct cli_option date_options[] = {SPELLING, {0}};
+
+const struct cli_option target_spelling_options[] = {
+    SHARED("target-decimal", 0, "CHAR", set_decimal, target.spelling.decimals,
+           "as --decimal, for the target"),
+    SHARED("target-timezone", 0, "ZONE", set_zone, target.spelling.zone,
+           "as --timezone, for the target"),
+    {0},
+};
 
 const struct cli_option exit_code_options[] = {
     SHARED("exit-code", 0, NULL, set_flag, exit_code, "exit with 3 if there is a difference"),
@@ -140,6 +193,10 @@ const struct cli_option layout_options[] = {
     LAYOUT("delimiter", 'd', "STR", set_separator, delimiter, "default: found from the header"),
     LAYOUT("record-end", 0, "STR", set_separator, record_end, "default: LF, CRLF or CR"),
     LAYOUT("no-quote", 0, NULL, set_flag, no_quote, "double quotes are ordinary text"),
+    LAYOUT("escape", 0, "CHAR", set_escape, escape,
+           "as in \\\" and \\n, which MySQL and Spark write"),
+    LAYOUT("widths", 0, "N,N,...", set_widths, widths,
+           "the fields have these widths, and no delimiter"),
     LAYOUT("null", 0, "STR", set_text, null_marker, "this is NULL, and an empty field is not"),
     LAYOUT("empty-is-null", 0, NULL, set_flag, empty_is_null, "every empty value is NULL"),
     LAYOUT("encoding", 0, "NAME", set_text, encoding,
@@ -147,6 +204,8 @@ const struct cli_option layout_options[] = {
     LAYOUT("columns", 0, "A,B,...", set_columns, columns, "the names, for a file with no header"),
     LAYOUT("skip", 0, "N", set_count, skip, "pass over N lines at the top"),
     LAYOUT("skip-last", 0, "N", set_count, skip_last, "pass over N rows at the end"),
+    LAYOUT("trailer", 0, "TEXT", set_trailer, trailer,
+           "the last line must start so, and is not a row"),
     {0},
 };
 
@@ -175,6 +234,12 @@ static void map_names(struct options *options)
     for (size_t i = 0; i < COUNT_OF(ruled); i++)
         for (size_t j = 0; j < ruled[i]->count; j++)
             ruled[i]->items[j].name = mapped(&options->source.renames, ruled[i]->items[j].name);
+    struct stated_list *stated[] = {&options->source.spelling.decimals,
+                                    &options->source.spelling.date_formats};
+    for (size_t i = 0; i < COUNT_OF(stated); i++)
+        for (struct stated *each = stated[i]->items;
+             each && each < stated[i]->items + stated[i]->count; each++)
+            each->column = each->column ? mapped(&options->source.renames, each->column) : NULL;
     options_map_names(options, &options->split.ignore);
     options_map_names(options, &options->split.drop);
     options_map_names(options, &options->split.compare);
@@ -186,6 +251,39 @@ static void check_layout(const struct layout *layout)
     if (strcmp(delimiter, layout->record_end ? layout->record_end : "\n") == 0 ||
         (!layout->record_end && strpbrk(delimiter, "\r\n")))
         fail_usage("--delimiter cannot also be what ends a row");
+    size_t widths = layout->widths.count, names = layout->columns.count;
+    if (widths && (layout->delimiter || layout->escape))
+        fail_usage("--widths takes neither --delimiter nor --escape");
+    if (widths && names && names != widths && names != widths + 1)
+        fail_usage(
+            "--widths has %zu widths, but --columns has %zu names\n"
+            "only the last column may go without a width",
+            widths, names);
+    if (layout->escape && (strchr(layout->delimiter ? delimiter : ",;|", layout->escape) ||
+                           (layout->record_end && strchr(layout->record_end, layout->escape))))
+        fail_usage("--escape cannot be part of a delimiter, or of what ends a row");
+    if (layout->escape &&
+        (strlen(delimiter) > 1 || (layout->record_end && strlen(layout->record_end) > 1)))
+        fail_usage("--escape needs a delimiter and a row end of one byte each");
+}
+
+/* One format for every column is applied by the rules, which leave the values as they are. With
+ * more to go by, the reader respells them, and a rule needs a format only for a cast. */
+static void settle_spelling(struct options *options)
+{
+    struct stated_spelling *source = &options->source.spelling, *target = &options->target.spelling;
+    struct strings general = {0};
+    for (size_t i = 0; i < source->date_formats.count; i++)
+        if (!source->date_formats.items[i].column)
+            APPEND(&general, source->date_formats.items[i].value);
+    source->rules_read_dates = target->rules_read_dates =
+        general.count == 1 && source->date_formats.count == 1 && !source->zone && !target->zone;
+    if (general.count == 1 &&
+        (source->rules_read_dates || !instant_format_misreads_iso(*general.items)))
+        options->rules.date_format = *general.items;
+    source->rules = &options->rules;
+    target->date_formats = source->date_formats;
+    target->is_target = true;
 }
 
 void options_settle(struct options *options)
@@ -194,7 +292,9 @@ void options_settle(struct options *options)
     check_layout(&options->source);
     check_layout(&options->target);
     resources_settle(&options->resources);
+    options->source.temp_dir = options->target.temp_dir = options->resources.temp_dir;
     map_names(options);
+    settle_spelling(options);
 }
 
 void options_require_key(const struct options *options)
@@ -203,11 +303,32 @@ void options_require_key(const struct options *options)
         fail_usage("name the key columns with --key");
 }
 
-struct reader *options_open_input(const struct options *options, const char *path)
+struct input *options_input_of(char *const *operands)
+{
+    size_t count = 0;
+    while (operands[count])
+        count++;
+    return input_open_all(operands, count);
+}
+
+struct reader *options_read(const struct options *options, struct input *input)
 {
     struct strings wanted = rules_key_names(&options->rules);
-    struct reader *reader = reader_open(input_open(path), &options->source, &wanted);
+    struct reader *reader = reader_open(input, &options->source, &wanted);
     rules_require(&options->rules, &reader->columns);
+    return reader;
+}
+
+struct reader *options_open_input(const struct options *options, const char *path)
+{
+    return options_read(options, input_open(path));
+}
+
+struct reader *options_open_table_input(const struct options *options, char *const *operands)
+{
+    struct reader *reader = options_read(options, options_input_of(operands));
+    spelling_require_use(reader, &options->rules);
+    spelling_watch(reader, &options->rules, false);
     return reader;
 }
 
@@ -221,6 +342,8 @@ struct join options_open_join(const struct options *options, const char *source,
     rules_require(&options->rules, &join.source.reader->columns);
     join.target = side_new(reader_open(inputs[1], &options->target, &wanted), &options->rules,
                            options->duplicates);
+    spelling_require_use(join.source.reader, &options->rules);
+    spelling_require_use(join.target.reader, &options->rules);
     return join;
 }
 

@@ -26,9 +26,10 @@ struct options {
 };
 
 /* These go with a struct options. */
-extern const struct cli_option key_options[], rule_options[], date_options[], exit_code_options[],
-    duplicate_options[], join_type_options[], affix_options[], compare_options[], partial_options[],
-    table_output_options[], resource_options[], output_options[], stats_options[], expect_options[];
+extern const struct cli_option key_options[], rule_options[], date_options[],
+    target_spelling_options[], exit_code_options[], duplicate_options[], join_type_options[],
+    affix_options[], compare_options[], partial_options[], table_output_options[],
+    resource_options[], output_options[], stats_options[], expect_options[];
 /* These go with a struct layout. */
 extern const struct cli_option layout_options[];
 
@@ -38,8 +39,13 @@ void options_settle(struct options *options);
 void options_map_names(const struct options *options, struct strings *names);
 void options_require_key(const struct options *options);
 
+/* All the operands, which end with NULL, as one input; standard input if there are none. */
+struct input *options_input_of(char *const *operands);
 /* The only input, with its header found by the key. */
+struct reader *options_read(const struct options *options, struct input *input);
 struct reader *options_open_input(const struct options *options, const char *path);
+/* Likewise from all the operands, with its numbers and dates read as the rules say. */
+struct reader *options_open_table_input(const struct options *options, char *const *operands);
 /* Two inputs, as the sides of a join that lacks only its router. */
 struct join options_open_join(const struct options *options, const char *source,
                               const char *target);

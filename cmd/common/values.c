@@ -70,6 +70,21 @@ void set_positive(void *field, const char *value, const char *option)
         fail_usage("%s must be at least 1", option);
 }
 
+void set_widths(void *field, const char *value, const char *option)
+{
+    struct widths *widths = field;
+    *widths = (struct widths){0};
+    for (const char *rest = value;; rest++) {
+        size_t width = read_count(rest, &rest, option);
+        if (!width || width > MAX_RECORD_BYTES || (*rest && *rest != ','))
+            fail_usage("%s needs widths of at least 1, as in 3,10,8, not %s", option,
+                       quoted(value));
+        APPEND(widths, width);
+        if (!*rest)
+            return;
+    }
+}
+
 void set_memory(void *field, const char *value, const char *option)
 {
     static const char units[] = "KMGT";
@@ -189,6 +204,16 @@ void set_bindings(void *field, const char *value, const char *option)
     if (!take(&value, '='))
         fail_usage("%s needs NAME=VALUE, not %s", option, quoted(name));
     APPEND((struct renames *)field, (struct rename){name, value});
+}
+
+void set_stated(void *field, const char *value, const char *option)
+{
+    const char *column = NULL;
+    if (value[strcspn(value, "=%")] == '=' || (*value == '"' && strstr(value, "\"="))) {
+        column = take_name(&value, "=", option);
+        take(&value, '=');
+    }
+    APPEND((struct stated_list *)field, (struct stated){column, value});
 }
 
 int choose(const char *value, const char *const *words, const char *option)

@@ -18,6 +18,8 @@ setter set_key;       /* struct ruled_columns, from A:num,B */
 setter set_rules;     /* likewise, but each must have a rule */
 setter set_renames;   /* struct renames, from A=B,C=D */
 setter set_aliases;   /* likewise, but A alone means A=A */
+setter set_widths;    /* struct widths, from 3,10,8 */
+setter set_stated;    /* struct stated_list, from one VALUE or COLUMN=VALUE per use */
 setter set_bindings;  /* struct renames, from one NAME=ANYTHING per use */
 
 /* The position of `value` among `words`, which end with NULL. */

@@ -1,12 +1,12 @@
 #include "base/diag.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "base/location.h"
 #include "base/progress.h"
 #include "base/text.h"
 
@@ -207,7 +207,7 @@ void fail_usage(const char *text, ...)
 void fail_at(const char *file, uint64_t line, const char *text, ...)
 {
     FORMAT_ARGUMENTS(message, text);
-    fail("%s, line %" PRIu64 ": %s", file, line, message);
+    fail("%s: %s", location_text(file, line), message);
 }
 
 void fail_out_of_memory(void)

@@ -43,6 +43,7 @@ noreturn void fail(const char *text, ...) PRINTF_LIKE(1, 2);
 /* Appends the reason in errno. */
 noreturn void fail_system(const char *text, ...) PRINTF_LIKE(1, 2);
 noreturn void fail_usage(const char *text, ...) PRINTF_LIKE(1, 2);
+/* `file` and `line` are as a reader has them; see location.h. */
 noreturn void fail_at(const char *file, uint64_t line, const char *text, ...) PRINTF_LIKE(3, 4);
 noreturn void fail_out_of_memory(void);
 /* Dies as the signal would have it, after the hooks. */

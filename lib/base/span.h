@@ -26,6 +26,16 @@ enum { PADDING = 128 };
 /* A vector on every CPU. */
 typedef uint8_t sixteen __attribute__((vector_size(16)));
 
+/* The position of the first byte that a comparison set, or 16. */
+static inline size_t sixteen_first(sixteen matches)
+{
+    uint64_t halves[2];
+    memcpy(halves, &matches, sizeof halves);
+    return halves[0]   ? (size_t)__builtin_ctzll(halves[0]) / 8
+           : halves[1] ? 8 + (size_t)__builtin_ctzll(halves[1]) / 8
+                       : 16;
+}
+
 struct span {
     const char *data;
     size_t size;

@@ -109,3 +109,13 @@ void text_add_json(struct buf *out, struct span text)
     *to++ = '"';
     buf_end_at(out, to);
 }
+
+void text_add_shell_word(struct buf *out, const char *text)
+{
+    bool is_bare = !text[strspn(
+        text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_,:./%=-")];
+    buf_add(out, "'", !is_bare);
+    for (const char *at = text; *at; at++)
+        buf_add(out, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
+    buf_add(out, "'", !is_bare);
+}

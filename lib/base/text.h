@@ -18,6 +18,8 @@ void text_add_folded(struct buf *out, struct span text);
 void text_add_visible(struct buf *out, struct span text);
 /* Likewise, in double quotes, and shortened if it is long. */
 void text_add_quoted(struct buf *out, struct span text);
+/* Appends the text as one word for a shell, in single quotes if it needs them. */
+void text_add_shell_word(struct buf *out, const char *text);
 /* Appends a JSON string that is also safe inside an HTML script element. */
 void text_add_json(struct buf *out, struct span text);
 /* Spells one byte for a JSON string, into at least 6 bytes; returns the end. */

@@ -55,6 +55,7 @@ void block_fail(const struct block *block, size_t row, const char *text, ...)
 void block_free(struct block *block)
 {
     canonical_free(&block->content);
+    buf_free(&block->revised);
     buf_free(&block->raw);
     buf_free(&block->raw_lines);
     buf_free(&block->sifted);

@@ -17,6 +17,10 @@ struct block {
     const uint64_t *lines; /* if not NULL, the line of each row, in place of counting */
     bool is_mapped;        /* the rows last until reader_unmap */
 
+    struct file_part *part; /* the file that it is from; NULL for rows that are replayed */
+    bool starts_part, ends_part;
+    const char *tail_failure;
+    struct buf revised; /* see struct reviser */
     struct span taken;
     struct buf raw, raw_lines;
     struct buf sifted, sifted_lines; /* what block_drop_rows left */

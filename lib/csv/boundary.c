@@ -8,6 +8,25 @@
  * is seldom more than a field away. */
 #include "csv/boundary.h"
 
+static bool is_escaped(const char *text, size_t at, const struct syntax *syntax)
+{
+    size_t marks = 0;
+    while (syntax->escape && marks < at && text[at - marks - 1] == syntax->escape)
+        marks++;
+    return marks % 2;
+}
+
+static bool follows_separator(const char *text, size_t at, const struct syntax *syntax)
+{
+    size_t start = at;
+    while (syntax->is_spaced && start && text[start - 1] == ' ')
+        start--;
+    if (start < at)
+        return start && text[start - 1] == syntax->delimiter;
+    return !at || ((text[at - 1] == syntax->delimiter || text[at - 1] == syntax->terminator) &&
+                   !is_escaped(text, at - 1, syntax));
+}
+
 /* Walks back from `end` to `start`, flipping *inside. Stops, and returns true, where the state is
  * known to be outside. */
 static bool walk_back(const char *text, size_t start, size_t end, const struct syntax *syntax,
@@ -17,9 +36,9 @@ static bool walk_back(const char *text, size_t start, size_t end, const struct s
     while ((last = memrchr(text + start, syntax->quote, end - start))) {
         for (end = (size_t)(last - text); end > start && text[end - 1] == syntax->quote;)
             end--;
-        if ((last - (text + end)) % 2)
+        if ((last - (text + end) + is_escaped(text, end, syntax)) % 2)
             continue;
-        if (end && text[end - 1] != syntax->delimiter && text[end - 1] != syntax->terminator)
+        if (!follows_separator(text, end, syntax))
             return true;
         *inside = !*inside;
     }
@@ -29,7 +48,7 @@ static bool walk_back(const char *text, size_t start, size_t end, const struct s
 static bool is_blank(const char *text, size_t end, const struct syntax *syntax)
 {
     while (end && text[end - 1] != syntax->terminator &&
-           (text[end - 1] == syntax->delimiter || strchr(" \r\n", text[end - 1])))
+           (text[end - 1] == syntax->delimiter || strchr(" \r\n\x1a", text[end - 1])))
         end--;
     return !end || text[end - 1] == syntax->terminator;
 }
@@ -45,9 +64,10 @@ size_t boundary_find(struct span text, const struct syntax *syntax, size_t held_
             walk_back(text.data, 0, at, syntax, &inside);
             known = true;
         }
-        if (!inside && !held_back)
+        bool ends_record = !inside && !is_escaped(text.data, at, syntax);
+        if (ends_record && !held_back)
             return at + 1;
-        if (!inside && !is_blank(text.data, at, syntax))
+        if (ends_record && !is_blank(text.data, at, syntax))
             held_back--;
         end = at;
     }

@@ -93,20 +93,35 @@ static void number_misshapen(struct canonical *canonical)
     }
 }
 
+static void count_header(struct canonical *canonical, size_t line)
+{
+    if (!canonical->skipped_headers++ || line < canonical->first_skipped_line)
+        canonical->first_skipped_line = line;
+}
+
 static struct record add_irregular(struct canonical *canonical, struct span text,
-                                   const struct syntax *syntax)
+                                   const struct syntax *syntax, const struct skipping *skipping)
 {
     struct buf *out = &canonical->rewritten;
     size_t start = out->size;
     struct record record = irregular_read(text, syntax, out);
     if (!record.fault && record.fields != syntax->columns) {
         record.fault_line = 0;
-        if (record.is_blank && (syntax->columns > 1 || syntax->skip_empty_rows))
+        if (record.is_blank && (syntax->columns > 1 || syntax->skip_empty_rows)) {
             out->size = start;
-        else if (canonical->lists_misshapen && !(canonical->may_be_cut && record.size == text.size))
+        } else if (skipping_is_header(skipping, span_from(buf_span(out), start))) {
+            count_header(canonical, canonical->skipped_headers
+                                        ? SIZE_MAX
+                                        : span_count((struct span){out->data, start}, '\n'));
+            size_t line_ends = span_count(span_from(buf_span(out), start), '\n');
+            out->size = start;
+            buf_add_repeated(out, '\n', line_ends);
+        } else if (canonical->lists_misshapen &&
+                   !(canonical->may_be_cut && record.size == text.size)) {
             set_misshapen_aside(canonical, start, record.fields, syntax->columns);
-        else
+        } else {
             record.fault = RECORD_FIELD_COUNT;
+        }
     }
     if (record.fault)
         out->size = start;
@@ -117,7 +132,7 @@ static struct record add_irregular(struct canonical *canonical, struct span text
 
 /* The scan holds the scanner's first attempt at `text`. */
 static struct record rewrite(struct canonical *canonical, struct span text,
-                             const struct syntax *syntax)
+                             const struct syntax *syntax, const struct skipping *skipping)
 {
     struct buf *out = &canonical->rewritten;
     struct scan *scan = &canonical->scan;
@@ -130,7 +145,7 @@ static struct record rewrite(struct canonical *canonical, struct span text,
         if (scan->vouched_bytes) {
             window = 2 * MAX(scan->vouched_bytes, FIRST_WINDOW);
         } else if (text.size) {
-            struct record record = add_irregular(canonical, text, syntax);
+            struct record record = add_irregular(canonical, text, syntax, skipping);
             if (record.fault)
                 return record;
             text = span_from(text, record.size);
@@ -140,6 +155,32 @@ static struct record rewrite(struct canonical *canonical, struct span text,
             return (struct record){0};
         scanner->rows(scan, (struct span){text.data, MIN(window, text.size)}, syntax);
     }
+}
+
+/* Leaves blank lines in place of the scan's rows that are not rows. */
+static void thin(struct canonical *canonical, const struct syntax *syntax,
+                 const struct skipping *skipping)
+{
+    const struct scan scan = canonical->scan;
+    struct buf *out = &canonical->thinned;
+    const char *done = scan.text;
+    out->size = 0;
+    for (const struct row *at = scan.rows, *end = at + scan.count; at < end; at++) {
+        if (__builtin_expect(!skipping->may_start[(uint8_t)scan.text[at->start]], 1))
+            continue;
+        struct span row = {scan.text + at->start, at->size};
+        if (skipping_is_header(skipping, row))
+            count_header(canonical, at->line);
+        else if (!syntax->skip_empty_rows || !skipping_is_empty_row(skipping, row))
+            continue;
+        buf_add_span(out, span_between(done, row.data));
+        buf_add_repeated(out, '\n', span_count(row, '\n'));
+        done = row.data + row.size;
+    }
+    if (done == scan.text)
+        return;
+    buf_add_span(out, span_between(done, scan.text + scan.vouched_bytes));
+    scanner->rows(&canonical->scan, buf_span(out), syntax);
 }
 
 static void add_respelled(struct buf *out, struct span field, const struct respelling *respelling)
@@ -152,6 +193,12 @@ static void add_respelled(struct buf *out, struct span field, const struct respe
         buf_add_text(out, "\"\"");
     else
         buf_add_padded(out, field);
+}
+
+static bool has_value(struct span field, const struct respelling *respelling)
+{
+    return field_text(field).size &&
+           !(respelling->null_marker && span_is(field, respelling->null_marker));
 }
 
 static struct record respell(struct buf *out, const struct scan *scan, const struct syntax *syntax,
@@ -168,14 +215,15 @@ static struct record respell(struct buf *out, const struct scan *scan, const str
         struct span row = scan_row(scan, i);
         fields_split(&fields, row);
         for (size_t column = named; column < columns; column++)
-            if (field_text(fields_get(&fields, column)).size)
+            if (has_value(fields_get(&fields, column), respelling))
                 record = (struct record){.fault = RECORD_VALUE_WITHOUT_NAME, .fields = column};
         buf_add_repeated(out, '\n',
                          keeps_blanks ? span_count(span_between(done, row.data), '\n') : 0);
         if (record.fault)
             break;
         for (size_t column = 0; column < named; column++) {
-            add_respelled(out, fields_get(&fields, column), respelling);
+            size_t place = respelling->order ? respelling->order[column] : column;
+            add_respelled(out, fields_get(&fields, place), respelling);
             buf_add_byte(out, column + 1 < named ? ',' : '\n');
         }
         done = (const char *)rawmemchr(row.data + row.size, '\n') + 1;
@@ -193,14 +241,25 @@ struct record canonical_read(struct canonical *canonical, struct span text,
     struct scan *scan = &canonical->scan;
     struct syntax result = syntax_canonical(syntax->columns, syntax->skip_empty_rows);
     struct record record = {0};
-    canonical->misshapen.count = canonical->misshapen_text.size = 0;
+    canonical->misshapen.count = canonical->misshapen_text.size = canonical->skipped_headers = 0;
+    canonical->recast.fault = RECORD_OK;
+    canonical->recast.added_lines.count = 0;
+    if (recast_is_needed(syntax)) {
+        recast_records(&canonical->recast, text, syntax);
+        text = buf_span(&canonical->recast.text);
+        syntax = &canonical->recast.syntax;
+    }
     scanner->rows(scan, text, syntax);
     if (scan->vouched_bytes < text.size || !syntax_is_canonical(syntax)) {
         canonical->rewritten.size = 0;
-        record = rewrite(canonical, text, syntax);
+        record = rewrite(canonical, text, syntax, respelling->skipping);
         number_misshapen(canonical);
         scanner->rows(scan, buf_span(&canonical->rewritten), &result);
     }
+    if (!record.fault)
+        record.fault = canonical->recast.fault;
+    if (respelling->skipping)
+        thin(canonical, &result, respelling->skipping);
     if (respelling_is_needed(respelling)) {
         canonical->respelled.size = 0;
         struct record earlier = respell(&canonical->respelled, scan, &result, respelling);
@@ -208,7 +267,8 @@ struct record canonical_read(struct canonical *canonical, struct span text,
         result.columns -= respelling->unnamed_columns;
         scanner->rows(scan, buf_span(&canonical->respelled), &result);
     }
-    record.fault_line += scan->vouched_lines;
+    record.fault_line =
+        recast_original_line(&canonical->recast, record.fault_line + scan->vouched_lines);
     return record;
 }
 
@@ -216,6 +276,8 @@ void canonical_free(struct canonical *canonical)
 {
     scan_free(&canonical->scan);
     buf_free(&canonical->rewritten);
+    recast_free(&canonical->recast);
+    buf_free(&canonical->thinned);
     buf_free(&canonical->respelled);
     buf_free(&canonical->misshapen_text);
     free(canonical->misshapen.items);

@@ -1,23 +1,28 @@
 /* Brings whole records in any syntax into canonical CSV, which is all that the rest of the library
  * reads. Text that is already canonical, with LF or CRLF, is not copied.
  *
- * Rewriting keeps every line end, so a row's line is always the count of those before it. */
+ * Rewriting keeps every line end, so a row's line is always the count of those before it,
+ * less any that recast.h added. */
 #ifndef DL_CANONICAL_H
 #define DL_CANONICAL_H
 
-#include "csv/irregular.h"
+#include "csv/recast.h"
 #include "csv/scan.h"
+#include "csv/skipping.h"
 
 /* Changes to fields' values. All zeroes is none. */
 struct respelling {
     const char *null_marker;
     bool empty_is_null;
     size_t unnamed_columns; /* at the end of each row; they must be empty, and are dropped */
+    const size_t *order;    /* for each field of the result, its place in the record; or NULL */
+    const struct skipping *skipping; /* or NULL */
 };
 
 static inline bool respelling_is_needed(const struct respelling *respelling)
 {
-    return respelling->null_marker || respelling->empty_is_null || respelling->unnamed_columns;
+    return respelling->null_marker || respelling->empty_is_null || respelling->unnamed_columns ||
+           respelling->order;
 }
 
 /* A record with the wrong number of fields. */
@@ -29,7 +34,9 @@ struct misshapen {
 /* All zeroes is a new one. */
 struct canonical {
     struct scan scan; /* the result */
-    struct buf rewritten, respelled;
+    struct recast recast;
+    struct buf rewritten, thinned, respelled;
+    size_t skipped_headers, first_skipped_line;
 
     /* If this is set, such a record is no fault. It is listed, and a row stands in for it. */
     bool lists_misshapen;

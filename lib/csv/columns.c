@@ -3,6 +3,7 @@
 #include "base/diag.h"
 #include "base/text.h"
 #include "csv/field.h"
+#include "csv/names.h"
 
 enum { LONGEST_COMPARED = 64, MOST_SUGGESTED = 5, MOST_LISTED = 12 };
 
@@ -16,7 +17,31 @@ static char *fold(const char *name)
 {
     struct buf folded = {0};
     text_add_folded(&folded, span_trim(span_of(name)));
-    return buf_string(&folded);
+    char *text = alloc_string(buf_span(&folded)); /* a buffer is padded, and names can be many */
+    buf_free(&folded);
+    return text;
+}
+
+static bool is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+/* Takes the spaces and underscores out of a folded name, but for those that tell names apart: at
+ * its start, as in _line, and between digits, as in q1_2 and q12. */
+static char *squeeze(char *name)
+{
+    char *start = name + strspn(name, "_"), *to = start;
+    for (const char *at = start; *at;) {
+        size_t gap = strspn(at, " _");
+        if (gap && to > start && is_digit(to[-1]) && is_digit(at[gap]))
+            *to++ = '_';
+        at += gap;
+        if (*at)
+            *to++ = *at++;
+    }
+    *to = '\0';
+    return name;
 }
 
 static int compare_folded(const void *a, const void *b)
@@ -28,10 +53,15 @@ static int compare_folded(const void *a, const void *b)
 
 struct columns columns_new(const char *owner, struct strings names)
 {
-    struct folded_name *index = NEW_ARRAY(struct folded_name, names.count);
-    for (size_t i = 0; i < names.count; i++)
+    struct folded_name *index = NEW_ARRAY(struct folded_name, 2 * names.count),
+                       *squeezed = index + names.count;
+    for (size_t i = 0; i < names.count; i++) {
         index[i] = (struct folded_name){fold(names.items[i]), names.items[i], i};
+        squeezed[i] =
+            (struct folded_name){squeeze(alloc_string(span_of(index[i].text))), names.items[i], i};
+    }
     qsort(index, names.count, sizeof *index, compare_folded);
+    qsort(squeezed, names.count, sizeof *squeezed, compare_folded);
     return (struct columns){owner, names, index};
 }
 
@@ -56,51 +86,88 @@ struct columns columns_rename(struct columns columns, const struct renames *rena
 
 void columns_free(struct columns *columns)
 {
-    for (size_t i = 0; i < columns->names.count; i++)
+    for (size_t i = 0; i < 2 * columns->names.count; i++)
         free(columns->index[i].text);
     free(columns->index);
 }
 
+enum likeness { EXACT, FOLDED, SQUEEZED };
+
 /* How many columns the name fits, as far as two, and the first of them. */
-static size_t search(const struct columns *columns, const char *name, bool exactly, size_t *column)
+static size_t search(const struct columns *columns, const char *name, enum likeness likeness,
+                     size_t *column)
 {
-    struct folded_name wanted = {fold(name), exactly ? name : "", 0};
     size_t low = 0, found = 0, count = columns->names.count;
+    const struct folded_name *index = columns->index;
+    struct folded_name wanted = {fold(name), likeness == EXACT ? name : "", 0};
+    if (likeness == SQUEEZED && count) {
+        squeeze(wanted.text);
+        index += count;
+    }
     for (size_t high = count; low < high;) {
         size_t middle = (low + high) / 2;
-        if (compare_folded(&columns->index[middle], &wanted) < 0)
+        if (compare_folded(&index[middle], &wanted) < 0)
             low = middle + 1;
         else
             high = middle;
     }
     while (found < 2 && low + found < count &&
-           (exactly ? strcmp(columns->index[low + found].name, name)
-                    : strcmp(columns->index[low + found].text, wanted.text)) == 0)
+           (likeness == EXACT ? strcmp(index[low + found].name, name)
+                              : strcmp(index[low + found].text, wanted.text)) == 0)
         found++;
-    *column = found ? columns->index[low].column : NO_COLUMN;
+    *column = found ? index[low].column : NO_COLUMN;
     free(wanted.text);
     return found;
 }
 
-static size_t find(const struct columns *columns, const char *name, bool exactly)
+static size_t find(const struct columns *columns, const char *name, enum likeness likeness)
 {
     size_t column;
-    if (search(columns, name, exactly, &column) > 1)
+    if (search(columns, name, likeness, &column) > 1)
         fail("%s has more than one column named %s\nrename one of them", columns->owner,
              quoted(name));
     return column;
 }
 
+/* Whether the reader could have made the name up, in a table with these columns. */
+static bool may_be_generated(const struct columns *columns, const char *name)
+{
+    char *stem = alloc_string((struct span){name, names_stem_size(name)});
+    bool is_repeat = *stem && search(columns, stem, EXACT, &(size_t){0});
+    free(stem);
+    return is_repeat || names_is_numbered(name);
+}
+
+static size_t find_squeezed(const struct columns *columns, const char *name)
+{
+    size_t column;
+    if (search(columns, name, SQUEEZED, &column) != 1 || may_be_generated(columns, name) ||
+        may_be_generated(columns, columns->names.items[column]))
+        return NO_COLUMN;
+    return column;
+}
+
+size_t columns_find_exactly(const struct columns *columns, const char *name)
+{
+    return find(columns, name, EXACT);
+}
+
 size_t columns_find(const struct columns *columns, const char *name)
 {
-    size_t column = find(columns, name, true);
-    return column != NO_COLUMN ? column : find(columns, name, false);
+    size_t column = find(columns, name, EXACT);
+    if (column == NO_COLUMN)
+        column = find(columns, name, FOLDED);
+    return column != NO_COLUMN ? column : find_squeezed(columns, name);
+}
+
+bool columns_clash(const struct columns *columns, const char *name)
+{
+    return search(columns, name, FOLDED, &(size_t){0});
 }
 
 bool columns_has(const struct columns *columns, const char *name)
 {
-    size_t column;
-    return search(columns, name, false, &column);
+    return columns_clash(columns, name) || find_squeezed(columns, name) != NO_COLUMN;
 }
 
 /* Swapping two neighbours counts as one edit. */
@@ -136,6 +203,16 @@ static size_t remoteness(const char *given, const char *known)
 bool columns_are_near(const char *given, const char *known)
 {
     return remoteness(given, known) != SIZE_MAX;
+}
+
+bool columns_has_slip_for(const struct columns *columns, const char *name)
+{
+    for (size_t i = 0; i < columns->names.count; i++) {
+        const char *known = columns->names.items[i];
+        if (remoteness(name, known) <= 2 && !strcasestr(known, name) && !strcasestr(name, known))
+            return true;
+    }
+    return false;
 }
 
 const char *columns_suggest(const struct columns *columns, const char *name)
@@ -182,16 +259,23 @@ size_t *columns_pair(const struct columns *from, const struct columns *to)
     size_t count = from->names.count, *twins = NEW_ARRAY(size_t, count);
     bool *taken = NEW_ARRAY(bool, to->names.count);
     for (size_t i = 0; i < count; i++) {
-        find(from, from->names.items[i], true);
-        if ((twins[i] = find(to, from->names.items[i], true)) != NO_COLUMN)
+        find(from, from->names.items[i], EXACT);
+        if ((twins[i] = find(to, from->names.items[i], EXACT)) != NO_COLUMN)
             taken[twins[i]] = true;
     }
     for (size_t i = 0; i < count; i++) {
-        size_t near = twins[i] == NO_COLUMN ? find(to, from->names.items[i], false) : NO_COLUMN;
+        size_t near = twins[i] == NO_COLUMN ? find(to, from->names.items[i], FOLDED) : NO_COLUMN;
         if (near != NO_COLUMN && !taken[near]) {
-            find(from, from->names.items[i], false);
+            find(from, from->names.items[i], FOLDED);
             twins[i] = near;
+            taken[near] = true;
         }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const char *name = from->names.items[i];
+        size_t near = twins[i] == NO_COLUMN ? find_squeezed(to, name) : NO_COLUMN;
+        if (near != NO_COLUMN && !taken[near] && find_squeezed(from, name) == i)
+            twins[i] = near;
     }
     free(taken);
     return twins;
@@ -200,12 +284,10 @@ size_t *columns_pair(const struct columns *from, const struct columns *to)
 void columns_add_name(struct buf *out, const char *name)
 {
     struct span text = span_of(name);
-    /* Bare, these would be trimmed, or taken for the delimiter or for a byte-order mark. */
-    if (span_trim(text).size < text.size || strpbrk(name, ";|\t") ||
-        span_starts_with(text, span_of("\xef\xbb\xbf")))
-        field_add_quoted(out, text);
+    if (field_is_bare_name(text))
+        buf_add_span(out, text);
     else
-        field_add(out, text);
+        field_add_quoted(out, text);
 }
 
 void columns_add_header(struct buf *out, const struct strings *names)

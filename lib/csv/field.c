@@ -35,6 +35,16 @@ void field_add(struct buf *out, struct span value)
         buf_add_span(out, value);
 }
 
+bool field_is_bare_name(struct span name)
+{
+    /* Some would be trimmed, or taken for the delimiter or for a byte-order mark. */
+    for (size_t i = 0; i < name.size; i++)
+        if (span_has(span_of(",\"\n\r;|\t"), name.data[i]))
+            return false;
+    return name.size && span_trim(name).size == name.size &&
+           !span_starts_with(name, span_of("\xef\xbb\xbf"));
+}
+
 struct fields fields_new(size_t count)
 {
     return (struct fields){.starts = NEW_ARRAY(uint32_t, count + SCAN_OVERSHOOT + 2),

@@ -14,6 +14,12 @@ static inline struct span field_text(struct span field)
     return (struct span){field.data + quotes, field.size - 2 * quotes};
 }
 
+/* Without its opening quote, if it has one. */
+static inline struct span field_opened(struct span field)
+{
+    return span_from(field, field.size && field.data[0] == '"');
+}
+
 /* Both must be padded. */
 static inline bool field_equal(struct span a, struct span b)
 {
@@ -25,6 +31,8 @@ struct span field_value(struct span field, struct buf *scratch);
 /* Appends a value that is not NULL, in quotes if it needs them. */
 void field_add(struct buf *out, struct span value);
 void field_add_quoted(struct buf *out, struct span value);
+/* Whether a column's name reads back the same from a header without quotes. */
+bool field_is_bare_name(struct span name);
 
 /* A row cut into fields. */
 struct fields {

@@ -3,6 +3,8 @@
 #include "base/diag.h"
 #include "csv/fault.h"
 #include "csv/field.h"
+#include "csv/names.h"
+#include "csv/recast.h"
 #include "csv/top.h"
 
 static const char usual_delimiters[] = ",;\t|";
@@ -39,7 +41,10 @@ static void free_names(struct strings *names)
 static size_t count_wanted(const struct header_search *search, struct strings names)
 {
     const struct renames *renames = &search->layout->renames;
-    struct columns columns = columns_new(search->name, names);
+    if (!search->wanted->count)
+        return 0;
+    struct strings complete = names_complete(names);
+    struct columns columns = columns_new(search->name, complete);
     size_t found = 0;
     for (size_t i = 0; i < search->wanted->count; i++) {
         const char *name = search->wanted->items[i];
@@ -50,6 +55,10 @@ static size_t count_wanted(const struct header_search *search, struct strings na
         found += has;
     }
     columns_free(&columns);
+    for (size_t i = 0; i < names.count; i++)
+        if (complete.items[i] != names.items[i])
+            free((char *)complete.items[i]);
+    free(complete.items);
     return found;
 }
 
@@ -161,11 +170,13 @@ static struct candidate find_header(struct top *top)
     return best;
 }
 
-static struct columns name_columns(struct strings names, const struct header_search *search)
+/* With fixed widths there is no delimiter to find, and the header is the first line. */
+static struct candidate take_first_line(struct top *top)
 {
-    while (names.count > 1 && !*names.items[names.count - 1])
-        names.count--;
-    return columns_rename(columns_new(search->name, names), &search->layout->renames);
+    struct span line = top_line(top, 0);
+    return (struct candidate){.record.size = line.size,
+                              .line = top->search->layout->skip,
+                              .delimiter = line.size ? ',' : '\0'};
 }
 
 static void check_found(const struct top *top, const struct candidate *found)
@@ -193,59 +204,105 @@ static void check_found(const struct top *top, const struct candidate *found)
                 "if it is text, name its encoding with --encoding");
 }
 
-/* Whether the record at `offset` has a space after every delimiter, but for quoted fields. */
-static bool is_spaced(struct top *top, size_t offset, size_t *size)
+struct spacing {
+    size_t spaced, tight; /* the fields, after a line's first, with and without a space before */
+};
+
+static struct spacing count_spacing(struct span line, const struct syntax *syntax)
 {
-    struct record record = top_record(top, offset);
-    struct fields fields = fields_new(record.fields);
-    size_t spaced = 0, others = 0;
-    if (!record.fault)
-        fields_split(&fields, buf_span(&top->row));
-    for (size_t i = 1; !record.fault && i < fields.count; i++) {
-        struct span field = fields_get(&fields, i);
-        bool has_space = span_starts_with(field_text(field), span_of(" "));
-        spaced += has_space;
-        others += !has_space && field.size && *field.data != '"';
+    struct spacing spacing = {0};
+    bool inside = false;
+    for (size_t i = 0; i + 1 < line.size; i++) {
+        char next = line.data[i + 1];
+        inside ^= line.data[i] == syntax->quote;
+        if (inside || line.data[i] != syntax->delimiter)
+            continue;
+        spacing.spaced += next == ' ';
+        spacing.tight += next != ' ' && next != syntax->delimiter && next != syntax->quote &&
+                         next != syntax->terminator && next != '\r';
     }
-    fields_free(&fields);
-    *size = record.size;
-    return spaced && !others;
+    return spacing;
 }
 
-/* Kept, such spaces would change every value; dropped, they might have been data. */
-static void refuse_spaced_fields(struct top *top, const struct candidate *header)
+/* Spaces that stand before every name as well as before every value are not data. */
+static bool is_spaced(struct top *top, const struct candidate *header)
 {
-    size_t size;
-    char delimiter = top->syntax.delimiter;
-    if (is_spaced(top, header->offset, &size) && top_line(top, header->offset + size).size &&
-        is_spaced(top, header->offset + size, &size))
-        fail_at(top->search->name, header->line + 2,
-                "every value has a space before it, as the header's names do\n"
-                "give --delimiter '%c ' to drop those spaces, or --delimiter '%c' to keep them",
-                delimiter, delimiter);
+    struct spacing names = count_spacing(top_line(top, header->offset), &top->syntax);
+    return names.spaced && !names.tight &&
+           !count_spacing(top_line(top, header->offset + header->record.size), &top->syntax).tight;
+}
+
+/* The header's line, with `mark` before it, as it would come out if it stood among the rows. */
+static struct record spell(struct top *top, const struct candidate *header, const char *mark,
+                           struct span *spelled)
+{
+    struct buf text = {0}, row = {0};
+    struct recast recast = {0};
+    const struct syntax *syntax = &top->syntax;
+    buf_add_text(&text, mark);
+    buf_add(&text, stream_peek(top->text, 0).data + header->offset, header->record.size);
+    if (!text.size || text.data[text.size - 1] != syntax->terminator)
+        buf_add_byte(&text, syntax->terminator);
+    struct span line = buf_span(&text);
+    if (recast_is_needed(syntax)) {
+        recast_records(&recast, line, syntax);
+        line = buf_span(&recast.text);
+        syntax = &recast.syntax;
+    }
+    struct record record = irregular_read(line, syntax, &row);
+    record.fault = recast.fault ? recast.fault : record.fault;
+    row.size *= !record.fault;
+    buf_string(&row);
+    *spelled = buf_span(&row);
+    recast_free(&recast);
+    buf_free(&text);
+    return record;
+}
+
+static void read_names(struct top *top, struct candidate *found, struct header *header)
+{
+    const struct layout *layout = top->search->layout;
+    top->syntax.is_spaced =
+        !layout->delimiter && !recast_is_needed(&top->syntax) && is_spaced(top, found);
+    top->syntax.columns = layout->widths.count;
+    spell(top, found, "\xef\xbb\xbf", &header->spelled[1]);
+    struct record record = spell(top, found, "", &header->spelled[0]);
+    if (!recast_is_needed(&top->syntax))
+        return;
+    if (!record.fault && record.fields < layout->widths.count)
+        record.fault = RECORD_FIELD_COUNT;
+    if (record.fault)
+        fail_at(top->search->name, found->line + 1, "%s",
+                record.fault == RECORD_FIELD_COUNT
+                    ? "the header ends before its last field starts\ncheck --widths"
+                    : fault_explain(record, NULL, layout));
+    free_names(&found->names);
+    found->names = names_in(header->spelled[0], record.fields);
 }
 
 struct header header_read(struct stream *text, const struct header_search *search)
 {
     const struct layout *layout = search->layout;
     struct top top = top_open(text, search);
-    struct candidate found = find_header(&top);
+    struct candidate found = layout->widths.count ? take_first_line(&top) : find_header(&top);
+    struct header header = {top.text, .has_wanted_name = found.wanted_found > 0};
     size_t size = found.offset;
+    top.syntax.delimiter = found.delimiter ? found.delimiter : top.syntax.delimiter;
     if (layout->columns.count) {
         found.names = layout->columns;
         if (!found.delimiter && !stream_peek(top.text, 1).size)
             check_found(&top, &found);
     } else {
         check_found(&top, &found);
+        read_names(&top, &found, &header);
         size += found.record.size;
     }
-    top.syntax.delimiter = found.delimiter ? found.delimiter : top.syntax.delimiter;
     top.syntax.columns = found.names.count;
-    if (!layout->delimiter && !layout->columns.count)
-        refuse_spaced_fields(&top, &found);
-    struct span taken = {stream_peek(top.text, 0).data, size};
+    header.syntax = top.syntax;
+    header.names = found.names;
+    header.lines = layout->skip + span_count((struct span){stream_peek(top.text, 0).data, size},
+                                             top.syntax.terminator);
     stream_skip(top.text, size);
     buf_free(&top.row);
-    return (struct header){top.text, top.syntax, name_columns(found.names, search),
-                           layout->skip + span_count(taken, top.syntax.terminator)};
+    return header;
 }

@@ -19,8 +19,10 @@ struct header_search {
 struct header {
     struct stream *rows; /* what follows the header */
     struct syntax syntax;
-    struct columns columns; /* renamed, and without the unnamed ones at the end */
-    size_t lines;           /* up to the first row */
+    struct strings names;   /* as they are, blank or not */
+    struct span spelled[2]; /* as a canonical row, without and with a byte-order mark; or empty */
+    bool has_wanted_name;
+    size_t lines; /* up to the first row */
 };
 
 /* If no line has the wanted columns the likeliest one is returned, so that the caller's own look-up

@@ -14,6 +14,8 @@ enum record_fault {
     RECORD_NOT_UTF8,
     RECORD_FIELD_COUNT,
     RECORD_VALUE_WITHOUT_NAME,
+    RECORD_UNKNOWN_ESCAPE,
+    RECORD_WIDTH_IN_BYTES,
 };
 
 struct record {

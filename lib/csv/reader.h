@@ -11,7 +11,18 @@
 #include "csv/block.h"
 #include "csv/columns.h"
 #include "csv/layout.h"
+#include "csv/part.h"
 #include "io/input.h"
+
+/* Changes values in each block, on the thread that parsed it, and before anyone else sees it. */
+struct reviser {
+    /* Called for each part in turn, with its first rows. The result goes in part->settled. */
+    void *(*settle)(void *context, struct block *sample);
+    /* Returns what to fail with once the rows that it left in the block are handed over, or NULL.
+     */
+    const char *(*revise)(void *context, struct block *block);
+    void *context;
+};
 
 struct reader {
     const char *name;
@@ -23,27 +34,33 @@ struct reader {
     bool keeps_failure;       /* reader_next ends at a fault, and leaves it in `failure` */
     size_t max_record_bytes;
     struct rejects *rejects; /* set by rejects_new */
+    struct reviser reviser;
 
     /* Sets block->taken to the next whole records; false at the end. */
     bool (*take)(struct reader *reader, struct block *block);
     void *context;
+    struct reader *inner; /* the one that it rewrites, which has the same columns */
 
     const struct layout *layout;
-    struct syntax syntax;
+    struct syntax syntax; /* like `respelling`, the first part's, as its header has it */
     struct respelling respelling;
     struct input *input;
-    struct stream *stream;
+    struct unpacker *files;
+    struct file_part *part; /* the one that blocks are being taken from */
+    struct strings wanted;
+    size_t known_bytes;
     struct span mapped; /* what is left of it */
     struct buf carried; /* the start of a record that the last block had no room for */
     struct {
         size_t *items;
         size_t count, capacity;
     } partial_marks; /* the columns with that name */
-    bool ended, header_is_unfinished;
+    bool ended, may_have_more_parts;
     const char *failure; /* for reader_next to report on its next call */
     pthread_mutex_t taking;
     size_t blocks, rows;
-    uint64_t next_line;
+    uint64_t next_line; /* it keeps rising from part to part; see base/location.h */
+    uint64_t skipped_headers, first_skipped_line;
     struct turnstile numbered, finished;
 };
 
@@ -62,7 +79,7 @@ void reader_close(struct reader *reader);
 struct reader reader_replay(const char *name, struct columns columns,
                             bool (*take)(struct reader *, struct block *), void *context);
 
-/* The size of an input that is a file of plain text, else 0. */
+/* The size of an input that is one file of plain text, else 0. */
 size_t reader_known_bytes(const struct reader *reader);
 
 /* Maps the input, if it is a canonical file of at most `most_bytes`, so that rows can be held

@@ -41,5 +41,6 @@ struct reader *rewrite_reader(struct reader *from, const bool *columns, rewriter
                              .fields = fields_new(from->columns.names.count)};
     struct reader *reader = NEW(struct reader);
     *reader = reader_replay(from->name, from->columns, take_rewritten, it);
+    reader->inner = from;
     return reader;
 }

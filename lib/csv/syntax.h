@@ -4,11 +4,23 @@
 
 #include "base/span.h"
 
+/* In characters. The last column may have none, and then takes the rest of the line. */
+struct widths {
+    size_t *items;
+    size_t count, capacity;
+};
+
 struct syntax {
     char delimiter, terminator, quote;  /* each may be a stand-in from io/decode.h */
     const char *field_end, *record_end; /* what the stand-ins stand for */
     size_t columns;
     bool skip_empty_rows; /* rows of NULLs; blank lines go anyway, except in a one-column table */
+
+    /* Forms that recast.h takes away before the scanner sees them. */
+    bool is_spaced; /* spaces after a delimiter are not data */
+    char escape;
+    bool has_escaped_null_marker; /* --null is \N, so that one stays */
+    const struct widths *widths;
 };
 
 static inline struct syntax syntax_canonical(size_t columns, bool skip_empty_rows)

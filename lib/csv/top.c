@@ -12,7 +12,12 @@ static void apply_layout(struct top *top)
     const struct layout *layout = top->search->layout;
     struct syntax *syntax = &top->syntax;
     *syntax = syntax_canonical(0, top->search->wanted->count);
-    if (layout->no_quote)
+    syntax->escape = layout->escape;
+    syntax->has_escaped_null_marker =
+        layout->null_marker &&
+        span_is((struct span){(char[]){layout->escape, 'N'}, 2}, layout->null_marker);
+    syntax->widths = layout->widths.count ? &layout->widths : NULL;
+    if (layout->no_quote || syntax->widths)
         syntax->quote = DECODE_NO_QUOTE;
     if (layout->record_end && is_one_byte(layout->record_end)) {
         syntax->terminator = *layout->record_end;

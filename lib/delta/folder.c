@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "join/scatter.h"
+#include "spelling/spelling.h"
 
 struct folder {
     const char *path;
@@ -13,10 +14,21 @@ struct folder {
     struct block block;
 };
 
+static struct reader *open_file(const char *path, const struct layout *layout,
+                                const struct strings *wanted)
+{
+    struct reader *reader = reader_open(input_open(path), layout, wanted);
+    if (layout->spelling.rules) {
+        spelling_require_use(reader, layout->spelling.rules);
+        spelling_watch(reader, layout->spelling.rules, false);
+    }
+    return reader;
+}
+
 static struct reader *open_part(struct folder *folder)
 {
-    struct input *input = input_open(part_path(folder->path, folder->next++));
-    struct reader *part = reader_open(input, folder->layout, folder->wanted);
+    struct reader *part =
+        open_file(part_path(folder->path, folder->next++), folder->layout, folder->wanted);
     part->needs_final_newline = true;
     part->max_record_bytes = MAX_PAIR_BYTES;
     return part;
@@ -55,7 +67,8 @@ static size_t count_parts(const char *path)
     if (!parts)
         fail(
             "%s is a directory, but has no _SUCCESS marker that counts its parts\n"
-            "if dl-spark wrote it, that job did not finish",
+            "if dl-spark wrote it, that job did not finish; else name its files with a pattern in "
+            "quotes",
             quoted(path));
     fclose(marker);
     return parts;
@@ -66,7 +79,7 @@ struct reader *delta_open(const char *path, const struct layout *layout,
 {
     struct stat status;
     if (!path || stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
-        return reader_open(input_open(path), layout, wanted);
+        return open_file(path, layout, wanted);
     struct folder *folder = NEW(struct folder);
     *folder = (struct folder){path, layout, wanted, count_parts(path)};
     folder->part = open_part(folder);

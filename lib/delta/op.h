@@ -2,9 +2,9 @@
 #ifndef DL_OP_H
 #define DL_OP_H
 
+#include "csv/own_streams.h"
 #include "csv/partial.h"
 
-#define DELTA_OP "_op"
 #define DELTA_CHANGED "_changed"
 
 enum op { OP_UNCHANGED, OP_INSERT, OP_UPDATE, OP_DELETE, OP_UPSERT, OP_COUNT };

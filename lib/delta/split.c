@@ -122,6 +122,19 @@ static bool *flag_columns(const struct columns *source, const struct columns *ta
     return flags;
 }
 
+/* A column to drop may be absent, unless its name looks misspelt: that one would be loaded. */
+static bool *flag_dropped(const struct columns *source, const struct columns *target,
+                          const struct strings *names)
+{
+    struct strings checked = {0};
+    for (size_t i = 0; i < names->count; i++)
+        if (columns_has(source, names->items[i]) || columns_has_slip_for(source, names->items[i]))
+            APPEND(&checked, names->items[i]);
+    bool *flags = flag_columns(source, target, &checked, "--drop");
+    free(checked.items);
+    return flags;
+}
+
 void split_fail_no_twin(const struct columns *source, const struct columns *target,
                         const char *name)
 {
@@ -137,7 +150,7 @@ static struct strings plan_columns(struct splitter *splitter, const struct colum
                                    const struct split_settings *settings)
 {
     bool *ignored = flag_columns(source, target, &settings->ignore, "--ignore");
-    bool *dropped = flag_columns(source, target, &settings->drop, "--drop");
+    bool *dropped = flag_dropped(source, target, &settings->drop);
     bool *chosen = columns_flag(source, &settings->compare, "--compare");
     size_t *twins = columns_pair(source, target);
     struct strings written = {0};

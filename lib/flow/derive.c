@@ -66,7 +66,7 @@ static struct strings plan_pieces(struct deriving *deriving, const struct column
     const struct named_exprs *sets = &derivation->sets;
     struct strings all = strings_copy(input->names), names = {0};
     for (size_t i = 0; i < sets->count; i++)
-        if (!columns_has(input, sets->items[i].name))
+        if (!columns_clash(input, sets->items[i].name))
             APPEND(&all, sets->items[i].name);
     struct columns available = columns_new(input->owner, all);
     const struct named_expr **set_for = NEW_ARRAY(const struct named_expr *, all.count);

@@ -2,9 +2,11 @@
 
 #include <inttypes.h>
 
+#include "base/location.h"
 #include "io/stats.h"
 #include "join/joined.h"
 #include "key/instant.h"
+#include "spelling/spelling.h"
 
 static void fail_on_mistake(const struct named_expr *named)
 {
@@ -61,9 +63,13 @@ struct running {
 static void reject(struct rowwise_worker *worker, const struct named_expr *failed)
 {
     const char *reason = evaluator_reason(worker->evaluator);
-    char *whole = format("%s: %.*s", failed->label, (int)strcspn(reason, "\n"), reason);
+    const char *input = worker->block->reader->name;
+    struct location at = location_of(input, block_line(worker->block, worker->row));
+    char *whole =
+        format("%s%s%s: %.*s", at.file == input ? "" : at.file, at.file == input ? "" : ": ",
+               failed->label, (int)strcspn(reason, "\n"), reason);
     buf_add_padded(&worker->rejected, block_row(worker->block, worker->row));
-    buf_printf(&worker->rejected, ",%" PRIu64 ",", block_line(worker->block, worker->row));
+    buf_printf(&worker->rejected, ",%" PRIu64 ",", at.line);
     field_add(&worker->rejected, span_of(whole));
     buf_add_byte(&worker->rejected, '\n');
     worker->rejections++;
@@ -130,6 +136,7 @@ void rowwise_run(const struct rowwise *job, struct reader *reader)
             .pending = parallel_alloc(job->output_count * sizeof(struct buf)),
             .counts = parallel_alloc(job->counter_count * sizeof(uint64_t)),
             .number = i};
+    spelling_watch(reader, settings->rules, settings->rejects);
     reader_each(reader, settings->threads, handle_block, &running);
     for (size_t i = 0; i < job->output_count; i++)
         marked_finish(&job->outputs[i]);

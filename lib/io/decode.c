@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "base/diag.h"
-#include "io/gzip.h"
+#include "io/compressed.h"
 #include "io/utf16.h"
 
 struct signature {
@@ -24,22 +24,22 @@ static const struct signature order_marks[] = {
     SIGNATURE("\xfe\xff", "UTF-16BE"),
 };
 
-/* A plain pipe would hide the program's failure on a damaged file, and lost rows read as deletes.
- */
-#define COMPRESSED(tool, program)                                                                  \
-    "compressed with " tool "\nread it with <(dl-export --cmd '" program                           \
-    " FILE'), which checks that it is whole"
-
 static const struct signature other_formats[] = {
-    SIGNATURE("PK\3\4", "an Excel workbook or a zip archive, not CSV\nsave it as CSV, or unzip it"),
-    SIGNATURE("\xd0\xcf\x11\xe0", "an Excel workbook, not CSV\nsave it as CSV"),
+    SIGNATURE("\xd0\xcf\x11\xe0",
+              "an Excel workbook (xls), not CSV\nsave the sheet as CSV, or convert it with "
+              "soffice --headless --convert-to csv"),
     SIGNATURE("SQLite format 3\0", "a SQLite database, not CSV\nread it with dl-export"),
-    SIGNATURE("PAR1\x15", "a Parquet file, not CSV\nconvert it to CSV"),
     SIGNATURE("%PDF-", "a PDF document, not CSV"),
-    SIGNATURE("\x28\xb5\x2f\xfd", COMPRESSED("zstd", "zstdcat")),
-    SIGNATURE("\3757zXZ", COMPRESSED("xz", "xzcat")),
-    SIGNATURE("BZh91AY&SY", COMPRESSED("bzip2", "bzcat")),
+    SIGNATURE("7z\xbc\xaf", "a 7-Zip archive\nunpack it first"),
+    SIGNATURE("Rar!\x1a", "a RAR archive\nunpack it first"),
 };
+
+static bool is_tar(struct span start)
+{
+    enum { MARK_AT = 257 };
+    return start.size > MARK_AT && span_starts_with(span_from(start, MARK_AT), span_of("ustar")) &&
+           !start.data[MARK_AT - 1];
+}
 
 static const struct signature *recognise(struct span start, const struct signature *known,
                                          size_t count)
@@ -51,7 +51,7 @@ static const struct signature *recognise(struct span start, const struct signatu
 }
 
 struct converter {
-    struct stream stream, *from;
+    struct stream stream;
     iconv_t state;
     bool failed;
 };
@@ -61,12 +61,12 @@ static size_t convert(struct stream *stream, char *to, size_t room)
     struct converter *converter = (struct converter *)stream;
     char *out = to;
     for (size_t wanted = 1; out == to && !converter->failed;) {
-        struct span in = stream_peek(converter->from, wanted);
+        struct span in = stream_peek(stream->from, wanted);
         char *at = (char *)in.data;
         size_t left = in.size;
         /* With no input, iconv gives up any character that it was holding back. */
         size_t result = iconv(converter->state, in.size ? &at : NULL, &left, &out, &room);
-        stream_skip(converter->from, in.size - left);
+        stream_skip(stream->from, in.size - left);
         if (!in.size)
             break;
         if (out == to && result == (size_t)-1 && (errno == EILSEQ || in.size < wanted)) {
@@ -78,11 +78,16 @@ static size_t convert(struct stream *stream, char *to, size_t room)
     return (size_t)(out - to);
 }
 
+static void release_converter(struct stream *stream)
+{
+    iconv_close(((struct converter *)stream)->state);
+}
+
 static struct stream *converted(struct stream *from, const char *encoding)
 {
     struct converter *converter = NEW(struct converter);
-    *converter = (struct converter){
-        .stream.fill = convert, .from = from, .state = iconv_open("UTF-8", encoding)};
+    *converter = (struct converter){{.fill = convert, .release = release_converter, .from = from},
+                                    iconv_open("UTF-8", encoding)};
     if ((intptr_t)converter->state == -1 || strchr(encoding, '/'))
         fail_usage("unknown encoding %s\niconv -l lists the names", quoted(encoding));
     return &converter->stream;
@@ -90,12 +95,17 @@ static struct stream *converted(struct stream *from, const char *encoding)
 
 struct stream *decode_text(struct stream *bytes, const char *name, const char *encoding)
 {
-    if (span_starts_with(stream_peek(bytes, 2), span_of("\x1f\x8b")))
-        bytes = gzip_open(bytes, name);
+    return decode_encoding(compressed_open(bytes, name), name, encoding);
+}
+
+struct stream *decode_encoding(struct stream *bytes, const char *name, const char *encoding)
+{
     struct span start = stream_peek(bytes, 4);
     const struct signature *found = recognise(start, other_formats, COUNT_OF(other_formats));
     if (found)
         fail("%s is %s", name, found->meaning);
+    if (is_tar(start))
+        fail("%s is a tar archive\nunpack it into a folder, and read that", name);
     if ((found = recognise(start, order_marks, COUNT_OF(order_marks)))) {
         stream_skip(bytes, found->start.size);
         encoding = found->meaning;
@@ -111,7 +121,7 @@ struct stream *decode_text(struct stream *bytes, const char *name, const char *e
 }
 
 struct separators {
-    struct stream stream, *from;
+    struct stream stream;
     struct span field_end, record_end;
 };
 
@@ -120,7 +130,7 @@ static size_t replace_separators(struct stream *stream, char *to, size_t room)
     struct separators *separators = (struct separators *)stream;
     struct span field = separators->field_end, record = separators->record_end;
     size_t longest = MAX(field.size, record.size), size = 0, at = 0;
-    struct span in = stream_peek(separators->from, longest);
+    struct span in = stream_peek(stream->from, longest);
     size_t decidable = in.size < longest ? in.size : in.size - longest + 1;
     while (at < decidable && size < room) {
         char byte = in.data[at];
@@ -136,7 +146,7 @@ static size_t replace_separators(struct stream *stream, char *to, size_t room)
         to[size++] = byte;
         at += MAX(MAX(as_record, as_field), 1);
     }
-    stream_skip(separators->from, at);
+    stream_skip(stream->from, at);
     return size;
 }
 
@@ -144,7 +154,7 @@ struct stream *decode_separators(struct stream *text, const char *field_end, con
 {
     struct separators *separators = NEW(struct separators);
     *separators = (struct separators){.stream.fill = replace_separators,
-                                      .from = text,
+                                      .stream.from = text,
                                       .field_end = span_of(field_end ? field_end : ""),
                                       .record_end = span_of(record_end ? record_end : "")};
     return &separators->stream;

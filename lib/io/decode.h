@@ -11,9 +11,10 @@
 /* Stands for bytes that the encoding does not allow, so that the reader can name their line. */
 #define DECODE_INVALID '\xff'
 
-/* Undoes gzip, drops a byte-order mark and converts from `encoding` (NULL for UTF-8; a mark
- * overrides it). Returns `bytes` itself if there is nothing to convert. Fails if the input is
- * plainly not text. */
+/* Drops a byte-order mark and converts from `encoding` (NULL for UTF-8; a mark overrides it).
+ * Returns `bytes` itself if there is nothing to convert. Fails if the input is plainly not text. */
+struct stream *decode_encoding(struct stream *bytes, const char *name, const char *encoding);
+/* Likewise, but undoes any compression first. */
 struct stream *decode_text(struct stream *bytes, const char *name, const char *encoding);
 
 /* Replaces separators of any length by the two stand-in bytes. Either may be NULL. */

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <libgen.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,6 +21,17 @@ struct counter {
 
 static struct counter *counters;
 static const char *more_json = "";
+
+struct list {
+    const char *name;
+    struct strings texts; /* in JSON */
+};
+
+static struct {
+    struct list *items;
+    size_t count, capacity;
+    const char *_Atomic json; /* replaced whole, since a signal handler may be reading it */
+} lists = {.json = ""};
 
 static struct {
     int fd;
@@ -57,7 +69,7 @@ static bool write_report(const char *status, const char *error)
         snprintf(value, sizeof value, ": %" PRIu64, counter->value);
         written = put(counter->json_name) && put(value);
     }
-    written = written && put(more_json) && put("}\n");
+    written = written && put(lists.json) && put(more_json) && put("}\n");
     if (!report.is_file || !written)
         return written;
     return ftruncate(report.fd, lseek(report.fd, 0, SEEK_CUR)) == 0 && fd_sync(report.fd);
@@ -147,12 +159,50 @@ uint64_t *stats_counter(const char *name)
 
 bool stats_reserves(const char *name)
 {
-    return strcmp(name, "status") == 0 || strcmp(name, "error") == 0;
+    return strcmp(name, "status") == 0 || strcmp(name, "error") == 0 ||
+           strcmp(name, STATS_SETTLED) == 0 || strcmp(name, STATS_SKIPPED) == 0;
 }
 
 void stats_add_json(const char *members)
 {
     more_json = members;
+}
+
+static struct list *find_list(const char *name)
+{
+    for (size_t i = 0; i < lists.count; i++)
+        if (strcmp(lists.items[i].name, name) == 0)
+            return &lists.items[i];
+    APPEND(&lists, (struct list){name});
+    return &lists.items[lists.count - 1];
+}
+
+static void add_to_list(struct list *list, struct buf *json)
+{
+    for (size_t i = 0; i < list->texts.count; i++)
+        if (span_is(buf_span(json), list->texts.items[i]))
+            return;
+    APPEND(&list->texts, alloc_string(buf_span(json)));
+    struct buf all = {0};
+    for (size_t i = 0; i < lists.count; i++) {
+        char *texts = join_strings(&lists.items[i].texts, ", ");
+        buf_printf(&all, ", \"%s\": [%s]", lists.items[i].name, texts);
+        free(texts);
+    }
+    lists.json = buf_string(&all);
+}
+
+void stats_add_to_list(const char *list, const char *text)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (report.fd < 0)
+        return;
+    struct buf json = {0};
+    text_add_json(&json, span_of(text));
+    pthread_mutex_lock(&lock);
+    add_to_list(find_list(list), &json);
+    pthread_mutex_unlock(&lock);
+    buf_free(&json);
 }
 
 char *stats_summary(void)

@@ -14,6 +14,10 @@ uint64_t *stats_counter(const char *name);
 bool stats_reserves(const char *name);
 /* Adds members to the JSON object, each after a comma. */
 void stats_add_json(const char *members);
+/* Adds a text to a list in the JSON object, unless it is there already. Any thread may. */
+void stats_add_to_list(const char *list, const char *text);
+#define STATS_SETTLED "settled_options"
+#define STATS_SKIPPED "skipped_headers"
 /* The counts in words, as in "2 insert, 1 update". */
 char *stats_summary(void);
 /* Before a commit: fails unless the report can be written. Until stats_finish a named file says

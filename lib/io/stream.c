@@ -36,3 +36,24 @@ size_t stream_read(struct stream *stream, char *to, size_t room)
     stream_skip(stream, size);
     return size;
 }
+
+bool stream_starts_with(struct stream *stream, struct span start)
+{
+    for (size_t at = 0; at < start.size; at++) {
+        struct span seen = stream_peek(stream, at + 1);
+        if (seen.size <= at || seen.data[at] != start.data[at])
+            return false;
+    }
+    return true;
+}
+
+void stream_close(struct stream *top, const struct stream *base)
+{
+    for (struct stream *below; top && top != base; top = below) {
+        below = top->from;
+        if (top->release)
+            top->release(top);
+        buf_free(&top->ahead);
+        free(top);
+    }
+}

@@ -9,13 +9,9 @@ typedef uint8_t eight_bytes __attribute__((vector_size(8)));
 
 enum { PAIR_BYTES = 4, MOST_PER_STEP = sizeof(eight_bytes) + 4 };
 
-struct utf16 {
-    struct stream stream, *from;
-};
-
 static size_t convert(struct stream *stream, char *start, size_t room)
 {
-    struct stream *from = ((struct utf16 *)stream)->from;
+    struct stream *from = stream->from;
     struct span in = stream_peek(from, PAIR_BYTES);
     const char *at = in.data, *end = in.data + in.size;
     /* A surrogate pair may straddle the end of what has come. */
@@ -53,7 +49,7 @@ static size_t convert(struct stream *stream, char *start, size_t room)
 
 struct stream *utf16_open(struct stream *from)
 {
-    struct utf16 *utf16 = NEW(struct utf16);
-    *utf16 = (struct utf16){.stream.fill = convert, .from = from};
-    return &utf16->stream;
+    struct stream *utf16 = NEW(struct stream);
+    *utf16 = (struct stream){.fill = convert, .from = from};
+    return utf16;
 }

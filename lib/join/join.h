@@ -23,7 +23,7 @@ struct join {
     const struct resources *resources;
 };
 
-/* Binds the rules to a table. */
+/* Binds the rules to a table, whose numbers and dates then come in canonical form. */
 struct side side_new(struct reader *reader, const struct rules *rules, enum duplicates duplicates);
 /* Keeps --date-format from misreading a target; see key/dates.h. */
 struct side side_as_target(struct side side, const struct rules *rules);

@@ -116,8 +116,11 @@ static struct strings stripped(struct strings names, struct span prefix, struct 
 static size_t count_twins(const struct columns *source, struct strings names)
 {
     size_t count = 0;
-    for (size_t i = 0; i < names.count; i++)
-        count += columns_has(source, names.items[i]);
+    for (size_t i = 0; i < names.count; i++) {
+        /* Names pair in spite of underscores, but one at the end is the rest of a suffix. */
+        bool ends_in_gap = span_ends_with(span_of(names.items[i]), span_of("_"));
+        count += (ends_in_gap ? columns_clash : columns_has)(source, names.items[i]);
+    }
     return count;
 }
 

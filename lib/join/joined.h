@@ -2,9 +2,9 @@
 #ifndef DL_JOINED_H
 #define DL_JOINED_H
 
+#include "csv/own_streams.h"
 #include "join/router.h"
 
-#define JOINED_MARK "_match"
 #define TARGET_PREFIX "Dest_"
 
 enum match { MATCH_BOTH, MATCH_SOURCE, MATCH_TARGET };

@@ -106,7 +106,7 @@ static struct strings prepare_adding(struct lookup *lookup, struct join *join,
     struct strings wanted = {0}, new_names = {0}, all = strings_copy(source->names);
     for (size_t i = 0; i < settings->added.count; i++) {
         struct rename added = settings->added.items[i];
-        if (columns_has(source, added.to))
+        if (columns_clash(source, added.to))
             fail("%s already has a column %s\nname the new one, as in --add COLUMN=NAME",
                  source->owner, quoted(added.to));
         APPEND(&wanted, added.from);

@@ -1,8 +1,10 @@
 #include "join/join.h"
 #include "key/dates.h"
+#include "spelling/spelling.h"
 
 struct side side_new(struct reader *reader, const struct rules *rules, enum duplicates duplicates)
 {
+    spelling_watch(reader, rules, false);
     return (struct side){reader, key_bind(rules, &reader->columns, true),
                          key_of_typed_columns(rules, &reader->columns), duplicates,
                          reader_known_bytes(reader)};

@@ -50,7 +50,10 @@ static bool take_offset(const char **at, struct instant *instant)
         return true;
     if (strcmp(*at, "UTC") == 0)
         return *at += 3;
-    if (!take(at, "+-") || !take_number(at, 1, 2, &hours) ||
+    if (!take(at, "+-"))
+        return false;
+    take(at, " "); /* as SSIS allows */
+    if (!take_number(at, 1, 2, &hours) ||
         ((take(at, ":") || **at) && !take_number(at, 2, 2, &minutes)) ||
         (take(at, ":") && !take_number(at, 2, 2, &seconds)))
         return false;
@@ -72,7 +75,20 @@ static bool take_date(const char **at, struct tm *parts)
     return read;
 }
 
-static bool take_time(const char **at, struct tm *parts, struct instant *instant)
+static bool take_half_day(const char **at, struct tm *parts)
+{
+    const char *word = *at;
+    if (!take(&word, " ") && strncmp(word, "\u202f", strlen("\u202f")) == 0)
+        word += strlen("\u202f");
+    if (strcasecmp(word, "AM") != 0 && strcasecmp(word, "PM") != 0)
+        return true;
+    bool is_hour = parts->tm_hour >= 1 && parts->tm_hour <= 12;
+    parts->tm_hour = parts->tm_hour % 12 + ((*word | ' ') == 'p' ? 12 : 0);
+    *at = word + strlen("AM");
+    return is_hour;
+}
+
+static bool take_clock(const char **at, struct tm *parts, struct instant *instant)
 {
     if (!take_number(at, 1, 2, &parts->tm_hour))
         return false;
@@ -82,7 +98,7 @@ static bool take_time(const char **at, struct tm *parts, struct instant *instant
     if (colons ? take(at, ":") : is_digit(**at))
         if (!take_number(at, 2, 2, &parts->tm_sec) || !take_fraction(at, instant))
             return false;
-    return take_offset(at, instant);
+    return true;
 }
 
 static bool read_iso(const char *at, struct tm *parts, struct instant *instant)
@@ -91,7 +107,8 @@ static bool read_iso(const char *at, struct tm *parts, struct instant *instant)
     if (instant->has_date && !take_date(&at, parts))
         return false;
     instant->has_time = !instant->has_date || take(&at, "Tt ");
-    return (!instant->has_time || take_time(&at, parts, instant)) && !*at;
+    return (!instant->has_time || (take_clock(&at, parts, instant) && take_offset(&at, instant))) &&
+           !*at;
 }
 
 static bool read_format(const char *at, const char *date_format, struct tm *parts,
@@ -109,9 +126,13 @@ static bool read_format(const char *at, const char *date_format, struct tm *part
     /* strptime reads "24" under %Y as the year 24. */
     if (parts->tm_year + 1900 < 100)
         return false;
-    /* A format for dates alone also serves dates that are followed by an ISO time. */
-    if (!instant->has_time && take(&at, "T "))
-        return (instant->has_time = take_time(&at, parts, instant)) && !*at;
+    /* A format for dates alone also serves dates that are followed by a time. */
+    if (!instant->has_time && take(&at, "T ,")) {
+        at += strspn(at, " ");
+        instant->has_time = true;
+        return take_clock(&at, parts, instant) && take_half_day(&at, parts) &&
+               take_offset(&at, instant) && !*at;
+    }
     return (!instant->has_time || take_fraction(&at, instant)) && !*at;
 }
 
@@ -142,20 +163,44 @@ static bool settle(struct tm parts, struct instant *instant)
            time_of_day + !!instant->nanoseconds <= DAY_SECONDS;
 }
 
-bool instant_parse(struct span text, const char *date_format, struct instant *instant)
+enum outcome { MISSPELLED, IMPOSSIBLE, READ };
+
+/* ISO 8601 if there is no format. */
+static inline enum outcome read_instant(struct span text, const char *date_format,
+                                        struct instant *instant)
 {
-    static const struct tm epoch = {.tm_year = 70, .tm_mday = 1, .tm_wday = UNSET};
     char string[LONGEST + 1];
     if (text.size > LONGEST || span_has(text, '\0'))
-        return false;
+        return MISSPELLED;
     *(char *)mempcpy(string, text.data, text.size) = '\0';
-    struct tm parts = epoch;
+    struct tm parts = {.tm_year = 70, .tm_mday = 1, .tm_wday = UNSET};
     *instant = (struct instant){0};
-    if (date_format && read_format(string, date_format, &parts, instant) && settle(parts, instant))
-        return true;
-    parts = epoch;
-    *instant = (struct instant){0};
-    return read_iso(string, &parts, instant) && settle(parts, instant);
+    if (date_format ? !read_format(string, date_format, &parts, instant)
+                    : !read_iso(string, &parts, instant))
+        return MISSPELLED;
+    return settle(parts, instant) ? READ : IMPOSSIBLE;
+}
+
+bool instant_parse_as(struct span text, const char *date_format, struct instant *instant)
+{
+    return read_instant(text, date_format, instant) == READ;
+}
+
+bool instant_parse(struct span text, const char *date_format, struct instant *instant)
+{
+    return (date_format && instant_parse_as(text, date_format, instant)) ||
+           read_instant(text, NULL, instant) == READ;
+}
+
+bool instant_is_impossible(struct span text, const char *date_format)
+{
+    const char *const formats[] = {date_format, "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y"};
+    struct instant instant;
+    /* Digits alone are too little to go by. */
+    bool found = span_has(text, '-') && read_instant(text, NULL, &instant) == IMPOSSIBLE;
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        found |= formats[i] && read_instant(text, formats[i], &instant) == IMPOSSIBLE;
+    return found;
 }
 
 static bool misreads(const char *date_format, const char *iso)

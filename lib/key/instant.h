@@ -19,6 +19,11 @@ struct instant {
  * both, with T or a space, and with seconds, fraction and offset optional. */
 bool instant_parse(struct span text, const char *date_format, struct instant *instant);
 
+/* The format alone, with no falling back on ISO 8601. */
+bool instant_parse_as(struct span text, const char *date_format, struct instant *instant);
+/* Whether the text is spelled well enough, but names no day or time that there is. */
+bool instant_is_impossible(struct span text, const char *date_format);
+
 /* Whether the format, which may be NULL, reads some date or time that a database exports as another
  * one, as %Y-%d-%m does. */
 bool instant_format_misreads_iso(const char *format);

@@ -1,7 +1,6 @@
 #include "key/key.h"
 
-#include <inttypes.h>
-
+#include "base/location.h"
 #include "base/text.h"
 #include "csv/rejects.h"
 
@@ -230,17 +229,22 @@ const char *key_describe(const struct key *key, struct span row)
     return described;
 }
 
-static const char *explain_repeated(const char *described, uint64_t first_line)
+static const char *explain_repeated(const char *file, const char *described, uint64_t first_line,
+                                    uint64_t second_line)
 {
-    return format("duplicate key %s, which is also on line %" PRIu64
-                  "\nadd a column to --key, or choose with --duplicates first, last or all",
-                  described, first_line);
+    char *first = location_text_beside(file, first_line, second_line);
+    const char *explained = format(
+        "duplicate key %s, which is also on %s\n"
+        "add a column to --key, or choose with --duplicates first, last or all",
+        described, first);
+    free(first);
+    return explained;
 }
 
 void key_fail_repeated(const char *file, const char *described, uint64_t first_line,
                        uint64_t second_line)
 {
-    fail_at(file, second_line, "%s", explain_repeated(described, first_line));
+    fail_at(file, second_line, "%s", explain_repeated(file, described, first_line, second_line));
 }
 
 void key_refuse_repeated(const struct key *key, const char *file, const char *described,
@@ -248,6 +252,7 @@ void key_refuse_repeated(const struct key *key, const char *file, const char *de
 {
     if (!key->rejects)
         key_fail_repeated(file, described, first_line, second_line);
-    rejects_add(key->rejects, second_line, REJECT_REFUSED, explain_repeated(described, first_line));
+    rejects_add(key->rejects, second_line, REJECT_REFUSED,
+                explain_repeated(file, described, first_line, second_line));
     free((char *)described);
 }

@@ -174,11 +174,16 @@ const char *rule_explain(struct span field, struct rule rule, const char *column
     if (rule.flags & RULE_NUM) {
         wanted = "a number";
         if (span_has(text, ','))
-            advice = "write it with a decimal point and no thousands separator";
+            advice =
+                "if it is one, give the stage that reads the file --as COLUMN:num, and --decimal "
+                "with its decimal separator";
     } else if (rule.flags & RULE_HEX) {
         wanted = "binary data in hex";
     } else if (rule.flags & RULE_BOOL) {
         wanted = "true or false";
+    } else if (rule.flags & RULE_TIME && instant_is_impossible(span_trim(text), rule.date_format)) {
+        wanted = "a day and time that the calendar has";
+        rule.date_format = NULL;
     } else if (rule.flags & RULE_TIME) {
         wanted = "an ISO 8601 date or time";
         advice = "if it is spelled another way, say how, as in --date-format %d/%m/%Y";

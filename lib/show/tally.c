@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "key/rule.h"
 
 /* The narrowest come first, and win a tie. */
@@ -140,13 +141,10 @@ static const char *shell_option(const char *option, const struct strings *list)
     const char *value = join_strings(list, ",");
     if (!list->count)
         return NULL;
-    if (!value[strspn(value,
-                      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_,:./%-")])
-        return format("%s %s", option, value);
     struct buf text = {0};
-    for (const char *at = value; *at; at++)
-        buf_add(&text, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
-    return format("%s '%s'", option, buf_string(&text));
+    buf_printf(&text, "%s ", option);
+    text_add_shell_word(&text, value);
+    return buf_string(&text);
 }
 
 const struct advice *tally_advise(const struct tally *tally)

@@ -1,6 +1,6 @@
 #include "sort/ordered.h"
 
-#include <inttypes.h>
+#include "base/location.h"
 
 struct place {
     const struct keyed_block *in;
@@ -54,9 +54,8 @@ static noreturn void fail_order(const struct ordered *ordered, struct place befo
         key_fail_repeated(name, described, earlier, line);
     const char *rule = rule_that_orders(key, row_at(before), row_at(after));
     fail_at(name, line,
-            "not in key order: %s comes after %s on line %" PRIu64
-            "\n%ssort it with dl-sort and the same --key",
-            described, key_describe(key, row_at(before)), earlier,
+            "not in key order: %s comes after %s on %s\n%ssort it with dl-sort and the same --key",
+            described, key_describe(key, row_at(before)), location_text_beside(name, earlier, line),
             rule ? format("if it is sorted as %s, put that in --key; else ", quoted(rule)) : "");
 }
 
