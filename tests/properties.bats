@@ -71,6 +71,14 @@ fuzz() {
     fuzz reader 30000
 }
 
+@test "fuzzing: escapes, widths and spaces give the same rows wherever a block ends" {
+    fuzz forms 60000
+}
+
+@test "fuzzing: numbers and dates come out in canonical form" {
+    fuzz spelling 300000
+}
+
 @test "fuzzing: expressions do not crash" {
     fuzz expression 100000
 }

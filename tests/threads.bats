@@ -34,6 +34,16 @@ has_no_race() {
     threaded dl-diff -k id --old -j 4 -S 4G <(cat new.csv) <(cat old.csv) | cmp wanted.csv -
 }
 
+@test "many files with local numbers and dates are read without a race" {
+    mkdir drop
+    for part in 1 2 3 4; do
+        seq $((part * 300)) $((part * 300 + 299)) | sed -e '1i id;n;day' -e 's/$/;1.234,5 €;23.11.2024/' |
+            zstd >drop/$part.zst
+    done
+    cp drop/1.zst first.zst
+    has_no_race dl-diff -k id --as n:num,day:time --stats counts.json drop first.zst
+}
+
 @test "repeated keys are settled without a race" {
     for policy in first last all; do
         has_no_race dl-diff -k id --duplicates $policy --unchanged - repeats.csv repeats.csv

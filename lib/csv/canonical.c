@@ -157,6 +157,20 @@ static struct record rewrite(struct canonical *canonical, struct span text,
     }
 }
 
+/* Every row of a clean file passes through here, and nothing else. */
+__attribute__((noinline)) static const struct row *find_suspect(const struct row *at,
+                                                                const struct row *end,
+                                                                const char *text,
+                                                                const struct skipping *skipping)
+{
+#pragma GCC unroll 4
+    for (; at != end; at++)
+        if (skipping->first[(uint8_t)text[at->start]] &&
+            skipping_may_apply(skipping, text + at->start))
+            break;
+    return at;
+}
+
 /* Leaves blank lines in place of the scan's rows that are not rows. */
 static void thin(struct canonical *canonical, const struct syntax *syntax,
                  const struct skipping *skipping)
@@ -165,9 +179,10 @@ static void thin(struct canonical *canonical, const struct syntax *syntax,
     struct buf *out = &canonical->thinned;
     const char *done = scan.text;
     out->size = 0;
-    for (const struct row *at = scan.rows, *end = at + scan.count; at < end; at++) {
-        if (__builtin_expect(!skipping->may_start[(uint8_t)scan.text[at->start]], 1))
-            continue;
+    if (!scan.count)
+        return;
+    const struct row *at = scan.rows, *end = at + scan.count;
+    for (; (at = find_suspect(at, end, scan.text, skipping)) < end; at++) {
         struct span row = {scan.text + at->start, at->size};
         if (skipping_is_header(skipping, row))
             count_header(canonical, at->line);
@@ -235,6 +250,25 @@ static struct record respell(struct buf *out, const struct scan *scan, const str
     return record;
 }
 
+/* The usual respelling, done quickly: every row loses its last comma. False if some row has more
+ * than that to lose. */
+static bool drop_last_commas(struct buf *out, const struct scan *scan)
+{
+    const char *done = scan->text;
+    char *to = buf_room(out, scan->vouched_bytes);
+    for (const struct row *row = scan->rows, *end = row + scan->count; row < end; row++) {
+        const char *comma = scan->text + row->start + row->size - 1;
+        if (*comma != ',')
+            return false;
+        copy_padded(to, done, (size_t)(comma - done));
+        to += comma - done;
+        done = comma + 1;
+    }
+    buf_end_at(out, to);
+    buf_add_span(out, span_between(done, scan->text + scan->vouched_bytes));
+    return true;
+}
+
 struct record canonical_read(struct canonical *canonical, struct span text,
                              const struct syntax *syntax, const struct respelling *respelling)
 {
@@ -262,8 +296,13 @@ struct record canonical_read(struct canonical *canonical, struct span text,
         thin(canonical, &result, respelling->skipping);
     if (respelling_is_needed(respelling)) {
         canonical->respelled.size = 0;
-        struct record earlier = respell(&canonical->respelled, scan, &result, respelling);
-        record = earlier.fault ? earlier : record;
+        bool is_usual = respelling->unnamed_columns == 1 && syntax->columns > 2 &&
+                        !respelling->null_marker && !respelling->empty_is_null &&
+                        !respelling->order;
+        if (!is_usual || !drop_last_commas(&canonical->respelled, scan)) {
+            struct record earlier = respell(&canonical->respelled, scan, &result, respelling);
+            record = earlier.fault ? earlier : record;
+        }
         result.columns -= respelling->unnamed_columns;
         scanner->rows(scan, buf_span(&canonical->respelled), &result);
     }

@@ -103,10 +103,27 @@ static bool mentions_wanted(struct top *top, size_t offset)
     return mentions;
 }
 
+/* Delimiters that a line lacks all read it alike, so one of them is enough to try. */
+static const char *keep_distinct(struct span line, const char *delimiters, char *distinct)
+{
+    bool has_absent = false, may_go_on = span_has(line, '"');
+    char *to = distinct;
+    for (; *delimiters; delimiters++) {
+        bool is_absent = !may_go_on && !span_has(line, *delimiters);
+        if (!is_absent || !has_absent)
+            *to++ = *delimiters;
+        has_absent |= is_absent;
+    }
+    *to = '\0';
+    return distinct;
+}
+
 /* Returns whether the line is blank. */
 static bool consider_line(struct top *top, const char *delimiters, struct candidate place,
                           struct candidate *best)
 {
+    char distinct[sizeof usual_delimiters];
+    delimiters = keep_distinct(top_line(top, place.offset), delimiters, distinct);
     for (const char *each = delimiters; *each; each++) {
         top->syntax.delimiter = *each;
         struct record record = top_record(top, place.offset);

@@ -25,16 +25,16 @@ static bool is_simple(struct span line)
 
 static inline struct span without_padding(struct span field)
 {
-    for (; field.size >= 8; field.size -= 8) {
-        uint64_t others = load_u64(field.data + field.size - 8) ^ EIGHT_SPACES;
-        if (others) {
-            field.size -= (size_t)__builtin_clzll(others) / 8;
-            break;
-        }
-    }
-    if (!(field = span_trim_end(field)).size)
+    uint64_t others = 0;
+    while (field.size > 8 && !(others = load_u64(field.data + field.size - 8) ^ EIGHT_SPACES))
+        field.size -= 8;
+    if (!others && field.size)
+        others = (load_u64(field.data) ^ EIGHT_SPACES) << (64 - 8 * field.size);
+    if (!others)
+        return (struct span){field.data, 0};
+    field.size -= (size_t)__builtin_clzll(others) / 8;
+    if (*field.data != ' ')
         return field;
-    uint64_t others;
     while (!(others = load_u64(field.data) ^ EIGHT_SPACES))
         field = span_from(field, 8);
     return span_from(field, (size_t)__builtin_ctzll(others) / 8);
@@ -51,17 +51,29 @@ static size_t measure(struct span text, size_t width)
     return width ? SIZE_MAX : size;
 }
 
-static ALWAYS_INLINE void add_fields(struct buf *out, struct span line, const struct widths *widths,
-                                     size_t columns, bool simple)
+/* For a simple line that reaches its last field. */
+static void add_fields_quickly(struct buf *out, struct span line, const size_t *widths,
+                               size_t columns)
+{
+    char *to = buf_room(out, line.size + columns);
+    for (size_t i = 0; i < columns; i++) {
+        size_t size = i + 1 < columns ? widths[i] : line.size;
+        struct span value = without_padding((struct span){line.data, size});
+        copy_padded(to, value.data, value.size);
+        to += value.size;
+        *to++ = ',';
+        line = span_from(line, size);
+    }
+    buf_end_at(out, to - 1);
+}
+
+static void add_fields(struct buf *out, struct span line, const struct widths *widths,
+                       size_t columns)
 {
     for (size_t i = 0;; i++) {
-        size_t size = i >= widths->count ? SIZE_MAX
-                      : simple           ? widths->items[i]
-                                         : measure(line, widths->items[i]);
+        size_t size = i < widths->count ? measure(line, widths->items[i]) : SIZE_MAX;
         struct span value = without_padding((struct span){line.data, MIN(size, line.size)});
-        if (simple)
-            buf_add_padded(out, value);
-        else if (value.size)
+        if (value.size)
             field_add(out, value);
         if (size > line.size)
             return;
@@ -75,21 +87,23 @@ static ALWAYS_INLINE void add_fields(struct buf *out, struct span line, const st
 void recast_fixed(struct recast *recast, struct span text, const struct syntax *syntax)
 {
     const struct widths *widths = syntax->widths;
-    size_t full_width = 0;
-    for (size_t i = 0; i < widths->count && widths->count == syntax->columns; i++)
-        full_width += widths->items[i];
+    size_t last_start = 0, full_width = SIZE_MAX;
+    for (size_t i = 0; i + 1 < syntax->columns; i++)
+        last_start += widths->items[i];
+    if (widths->count == syntax->columns)
+        full_width = last_start + widths->items[widths->count - 1];
     recast->syntax = syntax_canonical(syntax->columns, syntax->skip_empty_rows);
     for (const char *end; (end = memchr(text.data, syntax->terminator, text.size));) {
         struct span line = span_between(text.data, end);
         text = span_from(text, line.size + 1);
         line.size -= line.size && end[-1] == '\r';
-        if (is_simple(line)) {
-            add_fields(&recast->text, line, widths, syntax->columns, true);
+        if (line.size >= last_start && line.size <= full_width && is_simple(line)) {
+            add_fields_quickly(&recast->text, line, widths->items, syntax->columns);
         } else if (line.size == full_width && measure(line, full_width) == SIZE_MAX) {
             recast->fault = RECORD_WIDTH_IN_BYTES;
             return;
         } else {
-            add_fields(&recast->text, line, widths, syntax->columns, false);
+            add_fields(&recast->text, line, widths, syntax->columns);
         }
         buf_add_byte(&recast->text, '\n');
     }

@@ -18,8 +18,12 @@ struct skipping *skipping_new(struct span header, struct span marked_header, siz
         return NULL;
     struct skipping *it = NEW(struct skipping);
     *it = (struct skipping){{header, marked_header}, .has_quoted_header = !bare};
-    it->may_start[(uint8_t)*header.data] = it->may_start[(uint8_t)*marked_header.data] = true;
-    it->may_start['"'] |= it->has_quoted_header;
+    const char *starts[] = {header.data, marked_header.size ? marked_header.data : header.data,
+                            it->has_quoted_header ? "\"\"" : header.data};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        it->first[(uint8_t)starts[i][0]] |= 1 << i;
+        it->second[(uint8_t)starts[i][1]] |= 1 << i;
+    }
     return it;
 }
 

@@ -15,8 +15,9 @@ struct spelled_column {
     const char *name;
     const struct stated_spelling *stated;
     bool is_date;
-    unsigned stated_readings; /* by --decimal; or 0 */
+    unsigned stated_readings; /* or 0 */
     struct strings formats;   /* by --date-format */
+    char usual_separator;     /* if the one format is like %d.%m.%Y, which needs no strptime */
 
     bool has_local_values;
     unsigned readings;
@@ -60,6 +61,8 @@ void numbers_note_currency(struct spelled_column *column, struct span value);
 /* Adds to --stats the option that says what was settled. */
 void numbers_report(const struct settled_column *settled);
 
+/* Call once its formats are set. */
+void dates_study_formats(struct spelled_column *column);
 void dates_weigh(struct evidence *evidence, struct span value);
 struct respelled dates_respell(const struct settled_column *settled, struct span value, char *to);
 /* Likewise, for the format of one value; false if it has none. */

@@ -151,6 +151,20 @@ static char *put_instant(char *to, struct instant instant)
     return to + out.size;
 }
 
+void dates_study_formats(struct spelled_column *column)
+{
+    for (const char *mark = "./-"; *mark && column->formats.count == 1; mark++)
+        for (unsigned reading = READ_DAY_FIRST; reading <= READ_MONTH_FIRST; reading++) {
+            char *usual =
+                format(reading == READ_DAY_FIRST ? "%%d%c%%m%c%%Y" : "%%m%c%%d%c%%Y", *mark, *mark);
+            if (strcmp(usual, *column->formats.items) == 0) {
+                column->usual_separator = *mark;
+                column->stated_readings = reading;
+            }
+            free(usual);
+        }
+}
+
 static bool is_some_date(const struct spelled_column *column, struct span value)
 {
     struct local_date date;
@@ -167,7 +181,8 @@ static struct respelled respell_as_stated(const struct spelled_column *column, s
     struct instant meant, other;
     const char *fitting = NULL;
     /* A target may be a database's export, so there ISO 8601 comes before any format. */
-    if (column->stated->is_target && instant_parse(value, NULL, &other))
+    if (column->stated->is_target &&
+        ((is_plain(value) && value.data[4] == '-') || instant_parse(value, NULL, &other)))
         return (struct respelled){0};
     for (size_t i = 0; i < column->formats.count; i++) {
         const char *each = column->formats.items[i];
@@ -212,6 +227,13 @@ static struct respelled place_in_zone(const struct spelled_column *column, struc
 struct respelled dates_respell(const struct settled_column *settled, struct span value, char *to)
 {
     const struct spelled_column *column = settled->column;
+    bool is_usual = column->formats.count
+                        ? value.size > 2 && value.data[2] == column->usual_separator
+                        : settled->readings != READ_BOTH && !settled->is_plain;
+    char *end =
+        is_usual ? local_date_put_usual(to, value, settled->readings == READ_MONTH_FIRST) : NULL;
+    if (end)
+        return (struct respelled){end};
     struct respelled result = column->formats.count ? respell_as_stated(column, value, to)
                                                     : respell_as_settled(settled, value, to);
     return column->stated->zone && !result.failure ? place_in_zone(column, value, result, to)

@@ -127,16 +127,45 @@ static bool falls_on(struct span iso, int weekday)
     return instant_parse(iso, NULL, &instant) && instant_clock(&instant).tm_wday + 1 == weekday;
 }
 
-static char *put_date(char *start, const struct local_date *date, struct date_order order)
+static bool is_in_calendar(int year, int month, int day)
 {
     static const uint8_t month_days[] = {0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    bool is_leap = year % 4 == 0 && (year % 100 || year % 400 == 0);
+    return month <= 12 && day >= 1 && day <= month_days[month] &&
+           (month != 2 || day < 29 || is_leap);
+}
+
+static int pair_at(const char *at)
+{
+    return (at[0] - '0') * 10 + (at[1] - '0');
+}
+
+char *local_date_put_usual(char *to, struct span text, bool is_month_first)
+{
+    const char *at = text.data;
+    if (text.size != strlen("23.11.2024") || at[2] != at[5] || at[2] < '-' || at[2] > '/')
+        return NULL;
+    const char *day = at + (is_month_first ? 3 : 0), *month = at + (is_month_first ? 0 : 3);
+    if (!is_digit(at[0]) || !is_digit(at[1]) || !is_digit(at[3]) || !is_digit(at[4]) ||
+        !is_digit(at[6]) || !is_digit(at[7]) || !is_digit(at[8]) || !is_digit(at[9]) ||
+        !pair_at(at + 6) ||
+        !is_in_calendar(pair_at(at + 6) * 100 + pair_at(at + 8), pair_at(month), pair_at(day)))
+        return NULL;
+    memcpy(to, at + 6, 4);
+    to[4] = to[7] = '-';
+    memcpy(to + 5, month, 2);
+    return mempcpy(to + 8, day, 2);
+}
+
+static char *put_date(char *start, const struct local_date *date, struct date_order order)
+{
     const struct date_piece *pieces = date->pieces;
     int year = pieces[order.year].value + (pieces[order.year].text.size == 2 ? 2000 : 0);
     int month = pieces[order.month].value, day = pieces[order.day].value;
     if (pieces[order.year].text.size < 2 || pieces[order.year].is_name ||
         pieces[order.day].text.size > 2 ||
-        (!pieces[order.month].is_name && pieces[order.month].text.size > 2) || month > 12 ||
-        day < 1 || day > month_days[month] || (month == 2 && day == 29 && !__isleap(year)))
+        (!pieces[order.month].is_name && pieces[order.month].text.size > 2) ||
+        !is_in_calendar(year, month, day))
         return NULL;
     char *to = put_pair(put_pair(start, year / 100, '\0'), year % 100, '-');
     to = put_pair(put_pair(to, month, '-'), day, '\0');

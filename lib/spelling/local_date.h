@@ -29,6 +29,8 @@ struct date_order local_date_order(const struct local_date *date, bool is_month_
 /* Writes it in ISO 8601, and returns the end; NULL if there is no such date. A year of two digits
  * is taken to be in this century. */
 char *local_date_put(char *to, const struct local_date *date, struct date_order order);
+/* All of the above, quickly, for a date with the digits of 23.11.2024. NULL for any other. */
+char *local_date_put_usual(char *to, struct span text, bool is_month_first);
 /* The --date-format that reads it so. The caller frees it. */
 char *local_date_format(const struct local_date *date, struct date_order order);
 

@@ -42,8 +42,21 @@ static unsigned fit(const struct amount *amount, bool *do_differ)
     return (as_point ? READ_POINT : 0) | (as_comma ? READ_COMMA : 0);
 }
 
+/* As in 12.50: what most columns are full of, and only a decimal point fits. */
+static bool has_cents(struct span value)
+{
+    return value.size > 3 && value.data[value.size - 3] == '.' &&
+           is_integer((struct span){value.data, value.size - 3}) &&
+           (unsigned char)(value.data[value.size - 2] - '0') < 10 &&
+           (unsigned char)(value.data[value.size - 1] - '0') < 10;
+}
+
 void numbers_weigh(struct evidence *evidence, struct span value)
 {
+    if (has_cents(value)) {
+        evidence_narrow(evidence, READ_POINT);
+        return;
+    }
     struct amount amount;
     bool do_differ;
     unsigned fitting =

@@ -36,6 +36,9 @@ static const char *revise(void *context, struct block *block)
             struct span field = block_slice(block, fields[i * rows + row]);
             struct span value = span_trim(field_text(field)), gap = span_between(done, field.data);
             char *to = buf_room(out, gap.size + value.size + RESPELLING_ROOM);
+            bool is_near = gap.size <= 128; /* else each value left alone would copy it all again */
+            if (is_near)
+                copy_padded(to, gap.data, gap.size);
             struct respelled result = settled->column->is_date
                                           ? dates_respell(settled, value, to + gap.size)
                                           : numbers_respell(settled, value, to + gap.size);
@@ -47,7 +50,8 @@ static const char *revise(void *context, struct block *block)
             }
             if (!result.end)
                 continue;
-            memcpy(to, gap.data, gap.size);
+            if (!is_near)
+                memcpy(to, gap.data, gap.size);
             buf_end_at(out, result.end);
             done = field.data + field.size;
         }
@@ -107,6 +111,7 @@ static struct spelled_columns find_columns(const struct reader *reader, const st
             column.formats = stated->is_target ? safe_for_target(formats) : formats;
         else
             free(formats.items);
+        dates_study_formats(&column);
         if (is_number || column.is_date)
             APPEND(&found, column);
         free(decimals.items);

@@ -1,7 +1,10 @@
 /* The whole reader, from bytes to values under every rule and type: it may refuse, not crash. */
+#include <unistd.h>
+
 #include "csv/reader.h"
 #include "engines/engine.h"
 #include "key/rule.h"
+#include "spelling/spelling.h"
 #include "sql/fit.h"
 #include "survive.h"
 
@@ -42,7 +45,7 @@ static void try_field(struct span field, struct buf *scratch)
     }
 }
 
-static void read_all(struct input *input, unsigned choices)
+static void read_all(struct input *input, unsigned choices, unsigned forms)
 {
     static struct block block;
     static struct buf scratch;
@@ -52,10 +55,19 @@ static void read_all(struct input *input, unsigned choices)
                             .no_quote = choices & 8,
                             .skip = choices / 16 % 2,
                             .skip_last = choices / 32 % 2};
+    static size_t sizes[] = {2, 3};
+    layout.trailer = forms & 1 ? "END" : NULL;
+    if (forms & 2 && !layout.delimiter && !(choices & 64))
+        layout.widths = (struct widths){sizes, COUNT_OF(sizes)};
+    else if (forms & 4 && !layout.delimiter && !layout.record_end)
+        layout.escape = '\\';
     if (choices & 64)
         APPEND(&layout.columns, "id");
     struct reader *reader =
         reader_open(input, &layout, choices & 128 ? STRINGS("id") : &(struct strings){0});
+    static struct ruled_column typed[] = {{"id", RULE_NUM}, {"b", RULE_TIME}};
+    if (forms & 8)
+        spelling_watch(reader, &(struct rules){.as = {typed, COUNT_OF(typed)}}, forms & 16);
     struct fields fields = fields_new(reader->columns.names.count);
     while (reader_next(reader, &block))
         for (size_t row = 0; row < block_rows(&block); row++) {
@@ -71,14 +83,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static struct memory_input memory;
     static struct buf copy;
-    if (size < 2)
+    if (size < 3)
         return 0;
     buf_free(&memory.input.stream.ahead);
     buf_free(&copy);
-    copy = padded_copy(data + 2, size - 2);
+    copy = padded_copy(data + 3, size - 3);
     memory = (struct memory_input){
         {.stream.fill = give_some, .name = "", .fd = -1}, buf_span(&copy), 1 + data[1]};
+    /* A failure leaves its temporary files open, and DuckDB is not what is being tested. */
+    int first_unused = dup(STDIN_FILENO);
+    setenv("PATH", "/nonexistent", 1);
     if (!setjmp(on_failure))
-        read_all(&memory.input, data[0]);
+        read_all(&memory.input, data[0], data[2]);
+    closefrom(first_unused);
     return 0;
 }
