@@ -73,3 +73,7 @@ END
     fails 1 part-00001.csv dl-applysql -t t -k id delta
     run ! grep -q '^COMMIT' failed.out
 }
+
+@test "a date format that both stages would apply is refused" {
+    fails 2 'given once here' dl-spark -k id --source a --target b -o out --date-format day=%Y-%d-%m
+}
