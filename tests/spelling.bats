@@ -151,6 +151,8 @@ prepare() {
     fails 2 'give it to the first stage' dl-split --as n:num --decimal , joined.csv
     csv delta.csv _op,id,n insert,1,1.200
     fails 2 'give it to the first stage' dl-applysql -t t -k id --as n:num --decimal , delta.csv
+    dl-sync -t t -k id --create in.csv a.db
+    fails 2 'is read from a database' dl-sync -t t -k id --create --timezone UTC a.db b.db
 }
 
 @test "a table's types say which columns are numbers and dates" {

@@ -40,6 +40,7 @@ struct reader *reader_open(struct input *input, const struct layout *layout,
     struct file_part *part = reader->part =
         part_open(unpack_next(reader->files), layout, wanted, NULL);
     reader->may_have_more_parts = !unpack_is_single(reader->files);
+    reader->stream = reader->may_have_more_parts ? NULL : part->file->bytes;
     reader->known_bytes = part->file->bytes == &input->stream ? input_size(input) : 0;
     reader->syntax = part->syntax;
     reader->respelling = part->respelling;
@@ -54,6 +55,7 @@ struct reader *reader_open_bare(struct input *input, struct strings names)
     *reader = reader_replay(input->name, columns_new(input->name, names), take_records, NULL);
     reader->input = input;
     reader->part = part_open_bare(input, reader->layout, reader->columns);
+    reader->stream = &input->stream;
     reader->known_bytes = input_size(input);
     reader->needs_final_newline = true;
     return reader;
@@ -65,6 +67,7 @@ void reader_close(struct reader *reader)
     if (reader->files)
         unpack_close(reader->files);
     reader->files = NULL;
+    reader->stream = NULL;
     input_close(reader->input);
 }
 

@@ -45,6 +45,7 @@ struct reader {
     struct syntax syntax; /* like `respelling`, the first part's, as its header has it */
     struct respelling respelling;
     struct input *input;
+    struct stream *stream; /* its unread text, to be peeked at; NULL if there may be many files */
     struct unpacker *files;
     struct file_part *part; /* the one that blocks are being taken from */
     struct strings wanted;

@@ -96,17 +96,10 @@ struct input *input_open_listed(const char *path)
     return open_one(path);
 }
 
-static size_t refuse_bytes(struct stream *stream, char *to, size_t room)
-{
-    (void)to, (void)room;
-    fail("%s is a folder or a pattern, but one file is wanted here",
-         ((struct input *)stream)->name);
-}
-
 static struct input *open_list(char *const *paths, size_t count)
 {
     struct input *input = NEW(struct input);
-    *input = (struct input){.stream.fill = refuse_bytes, .fd = -1, .is_file = true};
+    *input = (struct input){.stream.ended = true, .fd = -1, .is_file = true};
     for (size_t i = 0; i < count; i++)
         listing_add(&input->listed, paths[i]);
     for (size_t i = 0; i < input->listed.count; i++) {

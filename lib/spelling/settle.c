@@ -26,7 +26,8 @@ static bool hints_at_comma(const struct spelled_columns *columns, const struct e
                            struct block *sample)
 {
     char delimiter = sample->part->syntax.delimiter;
-    bool is_in_doubt = false, has_comma = delimiter == ';';
+    const char *given = sample->part->layout->delimiter;
+    bool is_in_doubt = false, has_comma = delimiter == ';' || (given && strchr(given, ';'));
     for (size_t i = 0; i < columns->count; i++) {
         const struct spelled_column *column = &columns->items[i];
         if (column->is_date)

@@ -136,10 +136,13 @@ void spelling_watch(struct reader *reader, const struct rules *rules, bool sets_
 {
     while (reader->inner)
         reader = reader->inner;
-    if (!reader->files || reader->reviser.settle || reader->blocks)
+    if (!reader->part || reader->reviser.settle || reader->blocks)
         return;
-    if (reader->part->is_stream) {
+    if (!reader->files || reader->part->is_stream) {
         const char *option = stated_option(&reader->layout->spelling);
+        if (option && !reader->files)
+            fail_usage("%s is read from a database, to which %s does not apply", reader->name,
+                       option);
         if (option)
             fail_usage(
                 "%s is a delta or a joined stream, to which %s does not apply\n"

@@ -16,8 +16,9 @@
 
 #include "key/key.h"
 
-/* Call before the first block. What the user stated comes from the reader's layout. It does nothing
- * the second time, nor to a database's rows, a delta or a joined stream. side_new calls it.
+/* Call before the first block: after it, this does nothing. What the user stated comes from the
+ * reader's layout. It does nothing the second time, nor to a database's rows, a delta or a joined
+ * stream. side_new calls it.
  *
  * `sets_rows_aside` is for a caller that has rejects of its own, and not the reader's. */
 void spelling_watch(struct reader *reader, const struct rules *rules, bool sets_rows_aside);
