@@ -1,8 +1,9 @@
 /* dl-migrate: moves many tables to many databases, as a plan says. */
+#include "base/location.h"
 #include "common/load_options.h"
 #include "io/decode.h"
 #include "io/stats.h"
-#include "migrate/migrate.h"
+#include "migrate/snapshot.h"
 #include "state/state.h"
 
 static const struct cli_command command = {
@@ -70,8 +71,7 @@ static void add_listed_targets(struct own *own, const char *path)
 static void migrate_and_report(struct migration *migration, struct output *out)
 {
     size_t verdicts[VERDICTS] = {0}, count = migration->targets.count;
-    bool commits =
-        !migration->dry_run && !migration->script_folder && !migration->settings.only_compares;
+    bool commits = !migration->dry_run && !migration->script_folder && !migration->only_compares;
     /* A report that cannot be written must stop the run before any target is changed. */
     report_heading(migration, &out->pending);
     output_flush(out);
@@ -91,6 +91,44 @@ static void migrate_and_report(struct migration *migration, struct output *out)
              count - verdicts[VERDICT_DONE], count);
 }
 
+/* The command line's options, and then the row's own. */
+static struct sync sync_of_row(const struct plan *plan, const struct entry *entry,
+                               const struct options *of_run)
+{
+    struct options *options = NEW(struct options);
+    struct load_options *load = NEW(struct load_options);
+    *options = (struct options){.resources = of_run->resources, .join_type = JOIN_FULL};
+    struct cli_group of_table[] = {
+        {key_options, options},
+        {change_options, load},
+        {partial_options, options},
+        {new_column_options, load},
+        {whole_row_options, load},
+        {brake_options, load},
+        {reject_limit_options, load},
+        {expect_options, options},
+        {scope_options, load},
+        {history_options, load},
+        {compare_options, options},
+        {rule_options, options},
+        {fit_options, load},
+        {duplicate_options, options},
+        {layout_options, &options->source, &options->source},
+        {0},
+    };
+    struct cli_group of_all[] = {
+        {check_options, load}, {reject_options, load}, {state_options, load}, {0}};
+    const char *where = location_text(plan->name, entry->line);
+    cli_parse_more(of_all, "", where);
+    cli_parse_more(of_table, entry->options ? entry->options : "", where);
+    options_settle_table(options);
+    load_options_settle(load, options);
+    struct sync sync = load_options_sync(load, options);
+    sync.extract = NEW(struct extract);
+    sync.extract->layout = &options->source;
+    return sync;
+}
+
 static void run(struct own *own, char **operands, const struct options *options, struct output *out)
 {
     struct migration *migration = &own->migration;
@@ -106,14 +144,18 @@ static void run(struct own *own, char **operands, const struct options *options,
     if (!migration->targets.count)
         fail_usage("name the targets with --to or --targets");
 
-    const char *temp_dir = options->resources.temp_dir;
     migration->resources = options->resources;
-    state_make_folder(migration->state_folder);
     migration->plan = plan_read(operands[0], own->parameter);
-    migration->snapshot =
-        source ? snapshot_of_database(&migration->plan, source, &options->source, temp_dir,
-                                      migration->state_folder)
-               : snapshot_of_folder(&migration->plan, own->from, &options->source, temp_dir);
+    migration->syncs = NEW_ARRAY(struct sync, migration->plan.count);
+    for (size_t i = 0; i < migration->plan.count; i++) {
+        migration->syncs[i] = sync_of_row(&migration->plan, &migration->plan.items[i], options);
+        migrate_check_entry(migration, i);
+    }
+    state_make_folder(migration->syncs->state_folder);
+    if (source)
+        snapshot_of_database(migration, source);
+    else
+        snapshot_of_folder(migration, own->from);
     migrate_and_report(migration, out);
 }
 
@@ -123,29 +165,31 @@ int main(int argc, char **argv)
     struct load_options load = {0};
     struct own own = {.migration.jobs = DEFAULT_JOBS};
     struct cli_group groups[] = {
-        {own_options, &own},
-        {dry_run_options, &load},
+        {own_options, &own, .heading = "The run"},
+        {create_options, &load},
+        {new_column_options, &load},
+        {state_options, &load},
+        {dry_run_options, &load, .heading = "Review and safety"},
         {check_options, &load},
         {brake_options, &load},
         {reject_options, &load},
+        {reject_limit_options, &load},
         {lock_options, &load},
-        {state_options, &load},
-        {fit_options, &load},
+        {fit_options, &load, .heading = "Values, and how files are written"},
         {date_options, &options},
-        {output_options, &options},
+        {layout_options, &options.source},
+        {output_options, &options, .heading = "Output and resources"},
         {stats_options, &options},
         {resource_options, &options},
-        {layout_options, &options.source},
         {0},
     };
     char **operands = cli_parse(&command, groups, argc, argv);
     options_settle(&options);
     load_options_settle(&load, &options);
-    own.migration.settings = load.settings;
+    own.migration.only_compares = load.settings.only_compares;
+    own.migration.create = load.create;
     own.migration.dry_run = load.dry_run;
     own.migration.reject_folder = load.reject_path;
-    own.migration.reject_limit = load.reject_limit;
-    own.migration.state_folder = load.state_folder;
     own.lock_milliseconds = load.lock_milliseconds;
     if (own.migration.script_folder && (load.reject_path || load.settings.only_compares))
         fail_usage(

@@ -12,7 +12,7 @@
 #include "io/stats.h"
 #include "load/cascade.h"
 #include "script/script.h"
-#include "state/source.h"
+#include "state/state.h"
 #include "sync/capture.h"
 #include "sync/create.h"
 #include "sync/replay.h"
@@ -20,27 +20,29 @@
 
 static const struct cli_command command = {
     "dl-sync",
-    "-t TABLE [OPTION]... {SOURCE | --apply FILE | --undo FILE} DATABASE",
-    "Makes a table match SOURCE, a CSV file or a database, in one checked transaction.\n"
+    "-t TABLE [OPTION]... {SOURCE... | --apply FILE | --undo FILE} DATABASE",
+    "Makes a table match SOURCE, CSV files or a database, in one checked transaction.\n"
     "DATABASE is a SQLite file, or a postgresql://, mysql:// or sqlserver:// URL.",
     "  dl-sync -t customer -k id --create new.csv shop.db\n"
     "  dl-sync -t customer --apply-deletes --dry-run new.csv postgresql://etl@db/shop\n",
     1,
-    2};
+    SIZE_MAX};
 
 struct own {
     const char *source_table, *source_query, *script_path, *delta_path, *apply_path, *undo_path;
-    bool create;
 };
 
 #define OWN(...) OPTION(struct own, __VA_ARGS__)
 
 static const struct cli_option own_options[] = {
-    OWN("create", 0, NULL, set_flag, create, "make the table, or SQLite file, if it is missing"),
     OWN("script", 0, "FILE", set_text, script_path, "save the script in place of running it"),
     OWN("delta", 0, "FILE", set_text, delta_path, "save the changes, to review, apply or undo"),
     OWN("apply", 0, "FILE", set_text, apply_path, "apply exactly a saved delta"),
     OWN("undo", 0, "FILE", set_text, undo_path, "take one back"),
+    {0},
+};
+
+static const struct cli_option source_options[] = {
     OWN("source-table", 0, "TABLE", set_text, source_table,
         "if SOURCE is a database; default: the same"),
     OWN("source-query", 0, "SQL", set_text, source_query, "likewise"),
@@ -48,51 +50,55 @@ static const struct cli_option own_options[] = {
 };
 
 struct source {
-    const char *path;
-    const struct database *database; /* NULL for a file */
+    char **paths;                    /* ends with NULL */
+    const struct database *database; /* NULL for files */
     struct connection *connection;
-    struct export export;
-    const char *state_folder;
-    struct state *state;
+    struct extract extract;
+    struct spill copy;
 };
 
-static struct reader *open_source_database(struct source *source, const struct own *own,
-                                           struct table_name name, const struct layout *layout)
+static void choose_export(struct source *source, const struct own *own, struct table_name name,
+                          bool is_to_create)
 {
     struct connection *connection = source->connection =
         connection_open(source->database, ACCESS_READ);
-    const struct table *table = NULL;
-    struct export export;
+    struct extract *extract = &source->extract;
     if (own->source_query) {
-        export = export_of_query(connection, own->source_query);
-    } else {
-        name = own->source_table ? table_name_parse(own->source_table) : name;
-        struct catalog catalog = catalog_read(connection, &name, 1);
-        table = catalog_require(&catalog, name);
-        export = export_of_table(table, NULL,
-                                 format("%s x", quote_table(connection->dialect, table->name)));
-        export.name = format("the source's %s", export.name);
+        extract->export = export_of_query(connection, own->source_query);
+        return;
     }
-    export_tag(&export, connection->dialect);
-    source->export = export;
-    struct reader *reader = reader_open_bare(
-        source_read(connection, &export, table, source->state_folder, &source->state),
-        export_names(&export));
-    reader->layout = layout;
-    reader->columns = columns_rename(reader->columns, &layout->renames);
-    return reader;
+    name = own->source_table ? table_name_parse(own->source_table) : name;
+    struct catalog catalog = catalog_read(connection, &name, 1);
+    if (is_to_create)
+        catalog_read_designs(connection, &catalog);
+    extract->table = catalog_require(&catalog, name);
+    extract->export =
+        export_of_table(extract->table, NULL,
+                        format("%s x", quote_table(connection->dialect, extract->table->name)));
+    extract->export.name = format("the source's %s", extract->export.name);
 }
 
-static struct reader *open_source(struct source *source, const struct own *own,
-                                  const struct options *options,
-                                  const struct load_settings *settings)
+/* A table that is to be made is designed from a first reading of its rows. */
+static void start_source(struct source *source, const struct own *own, const struct sync *sync)
 {
-    if (source->database)
-        return open_source_database(source, own, settings->table, &options->source);
-    struct input *input = input_open(source->path);
-    struct strings key = rules_key_names(&options->rules);
-    return reader_open(input, rejects_layout(input, &options->source),
-                       key.count ? &key : &settings->catalog->columns.names);
+    struct extract *extract = &source->extract;
+    bool is_to_create = !sync->settings.catalog;
+    if (source->database) {
+        choose_export(source, own, sync->settings.table, is_to_create);
+        /* Which of two rows with one key is taken depends on their order, which a state does not
+         * keep. */
+        extract_start_export(extract, source->connection,
+                             sync->duplicates ? NULL : sync->state_folder);
+    } else {
+        extract->unread = options_input_of(source->paths);
+    }
+    if (!is_to_create)
+        return;
+    if (extract->unread->is_file && !extract->unread->listed.count &&
+        strcmp(*source->paths, "-") != 0)
+        APPEND(&extract->unread->listed, *source->paths);
+    source->copy = spill_new(sync->resources->temp_dir);
+    extract_keep(extract, &source->copy);
 }
 
 /* NULL if the file is missing, and is not to be made now. */
@@ -100,16 +106,13 @@ static struct run *open_target(const struct database *database, const struct own
                                const struct options *options, const struct load_options *load)
 {
     bool is_missing = database->path && access(database->path, F_OK) != 0;
-    if (is_missing && !own->create)
-        fail("there is no SQLite file %s\nto make one, give --create and --key",
-             quoted(database->path));
-    if (is_missing)
-        options_require_key(options);
+    if (is_missing && !load->create)
+        fail("there is no SQLite file %s\nto make one, give --create", quoted(database->path));
     if (is_missing && (own->script_path || load->dry_run || load->settings.only_compares))
         return NULL;
     enum access access = own->script_path               ? ACCESS_READ
                          : load->settings.only_compares ? ACCESS_COMPARE
-                         : own->create                  ? ACCESS_CREATE
+                         : load->create                 ? ACCESS_CREATE
                                                         : ACCESS_WRITE;
     return run_new(connection_open(database, access), &options->resources);
 }
@@ -119,8 +122,8 @@ static const struct table *find_table(struct run *target, struct table_name name
 {
     struct catalog catalog = catalog_read(target->connection, &name, 1);
     if (!may_create && !catalog.count)
-        fail("%s has no table %s\nto make one, give --create and --key",
-             quoted(catalog.database->label), quoted(table_name_text(name)));
+        fail("%s has no table %s\nto make one, give --create", quoted(catalog.database->label),
+             quoted(table_name_text(name)));
     return may_create ? catalog_find(&catalog, name) : catalog_require(&catalog, name);
 }
 
@@ -128,6 +131,8 @@ static const struct table *find_table(struct run *target, struct table_name name
 static bool may_load_directly(const struct database *target, const struct source *source,
                               const struct reader *rows)
 {
+    if (source->extract.kept.name)
+        return true;
     if (source->database)
         return !database_is_same_file(source->database, target);
     return !target->path || (rows->input && rows->input->is_file);
@@ -141,6 +146,9 @@ static void count(const struct sync *sync)
     *stats_counter("ignored") = sync_left_out(sync);
     *stats_counter("reject") = sync_rejected(sync);
     *stats_counter("cascaded") = cascade_total(sync->load);
+    struct strings missing = sync_missing_columns(sync);
+    for (size_t i = 0; i < missing.count; i++)
+        stats_add_to_list(STATS_MISSING, missing.items[i]);
 }
 
 static void add_label(struct output *counts, const struct sync *sync)
@@ -248,25 +256,18 @@ static void load_source(struct job *job)
 {
     struct sync *sync = &job->sync;
     struct source *source = &job->source;
-    bool checks = sync->settings.only_compares;
-    if (!sync->settings.catalog)
-        options_require_key(&job->options);
-    sync->source = open_source(source, &job->own, &job->options, &sync->settings);
-    if (source->connection)
-        sync->typed_source = (struct typed_source){source->connection->dialect, &source->export};
+    const struct engine *engine = job->database->engine;
+    start_source(source, &job->own, sync);
+    create_design(sync, 1, engine->dialect);
+    sync_open_source(sync);
     sync->may_load_directly = may_load_directly(job->database, source, sync->source);
-    /* Not every database can roll back a CREATE TABLE. */
-    if (!job->script && (sync->settings.catalog ? checks && !run_may_stage(sync->target)
-                                                : checks || job->load.dry_run))
-        job->script = script_to_nowhere(job->database->engine);
-    if (!sync->settings.catalog) {
-        sync->settings.catalog =
-            create_design(job->database->engine->dialect, &sync->source->columns,
-                          &job->options.split.drop, &sync->settings);
-        sync->fetch = FETCH_NOTHING;
-    }
+    if (!job->script &&
+        (!sync->target || create_must_pretend(sync, 1, engine->dialect, job->load.dry_run) ||
+         (sync->settings.only_compares && !run_may_stage(sync->target))))
+        job->script = script_to_nowhere(engine);
     start_capture(sync, job->delta, job->database);
     struct steps *steps = job->script ? &job->script->steps : &sync->target->steps;
+    create_tables(sync, 1, steps);
     sync_stage(sync, steps, 0);
     if (source->connection)
         connection_close(source->connection);
@@ -277,7 +278,9 @@ static void load_delta(struct job *job)
 {
     static const struct layout plain;
     struct sync *sync = &job->sync;
-    sync->source = reader_open(input_open(job->source.path), &plain, STRINGS(DELTA_OP));
+    sync->source =
+        reader_open(input_open(job->own.apply_path ? job->own.apply_path : job->own.undo_path),
+                    &plain, STRINGS(DELTA_OP));
     start_capture(sync, job->delta, job->database);
     replay(sync, job->own.undo_path, job->load.dry_run);
 }
@@ -288,7 +291,7 @@ static int finish(struct job *job)
     bool checks = sync->settings.only_compares, is_dry_run = job->load.dry_run;
     count(sync);
     uint64_t *source_rows = stats_counter("source_rows_read");
-    if (!state_rows_read(job->source.state, source_rows))
+    if (!state_rows_read(job->source.extract.state, source_rows))
         *source_rows = sync->source->rows;
     *stats_counter("target_rows_read") = sync->target_rows_read;
     job->options.exit_code |= checks;
@@ -316,6 +319,28 @@ static int finish(struct job *job)
     return status;
 }
 
+/* The last is the target. */
+static void take_operands(struct job *job, char **operands, const char *delta_path)
+{
+    size_t last = 0;
+    while (operands[last + 1])
+        last++;
+    job->database = database_parse(operands[last]);
+    job->database->lock_milliseconds = job->load.lock_milliseconds;
+    job->source.paths = NEW_ARRAY(char *, last + 1);
+    for (size_t i = 0; i < last; i++) {
+        if (job->own.source_table || job->own.source_query || database_is_one(operands[i]))
+            job->source.database = database_parse(operands[i]);
+        else if (strcmp(operands[i], "-") != 0)
+            claim_path(operands[i], CLAIM_SOURCE);
+        job->source.paths[i] = operands[i];
+    }
+    if (job->source.database && last > 1)
+        fail_usage("a source that is a database must be the only one");
+    if (delta_path && strcmp(delta_path, "-") != 0)
+        claim_path(delta_path, CLAIM_SOURCE);
+}
+
 int main(int argc, char **argv)
 {
     struct job job = {.options.join_type = JOIN_FULL};
@@ -323,31 +348,35 @@ int main(int argc, char **argv)
     struct load_options *load = &job.load;
     struct own *own = &job.own;
     struct cli_group groups[] = {
-        {table_options, load},
+        {table_options, load, .heading = "The load"},
         {key_options, options},
-        {whole_row_options, load},
-        {own_options, own},
-        {dry_run_options, load},
-        {check_options, load},
         {change_options, load},
+        {partial_options, options},
+        {create_options, load},
+        {new_column_options, load},
+        {whole_row_options, load},
+        {source_options, own},
+        {state_options, load},
+        {dry_run_options, load, .heading = "Review and safety"},
+        {check_options, load},
+        {own_options, own},
         {brake_options, load},
         {reject_options, load},
+        {reject_limit_options, load},
+        {expect_options, options},
         {lock_options, load},
-        {state_options, load},
-        {partial_options, options},
-        {scope_options, load},
+        {scope_options, load, .heading = "Part of a table, and history"},
         {history_options, load},
-        {fit_options, load},
-        {compare_options, options},
+        {compare_options, options, .heading = "Columns and values"},
         {rule_options, options},
+        {fit_options, load},
         {duplicate_options, options},
-        {table_output_options, options},
-        {output_options, options},
+        {layout_options, &options->source, &options->source, "How a file is written"},
+        {output_options, options, .heading = "Output and resources"},
         {stats_options, options},
         {exit_code_options, options},
+        {table_output_options, options},
         {resource_options, options},
-        {expect_options, options},
-        {layout_options, &options->source, &options->source},
         {0},
     };
     char **operands = cli_parse(&command, groups, argc, argv);
@@ -356,35 +385,23 @@ int main(int argc, char **argv)
     load_options_settle(load, options);
     check_modes(own, load, options, operands[1]);
     const char *delta_path = own->apply_path ? own->apply_path : own->undo_path;
-    job.database = database_parse(operands[!delta_path]);
-    job.database->lock_milliseconds = load->lock_milliseconds;
-    job.source.path = delta_path ? delta_path : operands[0];
-    if (!delta_path && (own->source_table || own->source_query || database_is_one(operands[0])))
-        job.source.database = database_parse(operands[0]);
-    else if (strcmp(job.source.path, "-") != 0)
-        claim_path(job.source.path, CLAIM_SOURCE);
-    own->create &= !delta_path;
+    take_operands(&job, operands, delta_path);
+    load->create &= !delta_path;
     state_make_folder(load->state_folder);
-    /* Which of two rows with one key is taken depends on their order, which a state does not keep.
-     */
-    job.source.state_folder = options->duplicates ? NULL : load->state_folder;
     progress_enable();
 
     struct sync *sync = &job.sync;
-    *sync = (struct sync){.settings = load->settings,
-                          .split = options->split,
-                          .join_type = options->join_type,
-                          .duplicates = options->duplicates,
-                          .resources = &options->resources,
-                          .by_whole_rows = load->by_whole_rows,
-                          .reject_limit = load->reject_limit,
-                          .state_folder = delta_path ? NULL : load->state_folder};
+    *sync = load_options_sync(load, options);
+    sync->extract = &job.source.extract;
+    sync->extract->layout = &options->source;
+    if (delta_path)
+        sync->state_folder = NULL;
     open_outputs(&job);
     sync->target = open_target(job.database, own, options, load);
     if (sync->target && !job.script && !sync->settings.only_compares)
         run_take_turns(sync->target, &load->settings.table, 1);
     if (sync->target)
-        sync->settings.catalog = find_table(sync->target, load->settings.table, own->create);
+        sync->settings.catalog = find_table(sync->target, load->settings.table, load->create);
     (delta_path ? load_delta : load_source)(&job);
     return finish(&job);
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "common/values.h"
 #include "csv/scan.h"
 #include "io/claim.h"
 #include "io/fd.h"
@@ -30,7 +31,13 @@ struct use {
     const char *value;
 };
 
+struct uses {
+    struct use *items;
+    size_t count, capacity;
+};
+
 static struct strings arguments;
+static struct uses command_line;
 
 static bool has_target(const struct cli_group *group)
 {
@@ -73,10 +80,13 @@ static void add_option_help(struct buf *out, const struct cli_option *option)
 static const char *help_text(const struct cli_command *command, const struct cli_group *groups)
 {
     struct buf out = {0};
-    buf_printf(&out, "usage: %s %s\n%s\n\n", command->name, command->synopsis, command->purpose);
+    buf_printf(&out, "usage: %s %s\n%s\n%s", command->name, command->synopsis, command->purpose,
+               groups->heading ? "" : "\n");
     for (const struct cli_group *group = groups; group->options; group++) {
+        if (group->heading)
+            buf_printf(&out, "\n%s:\n", group->heading);
         if (has_target(group))
-            buf_add_text(&out, "For both inputs, or as --source-... or --target-... for one:\n");
+            buf_add_text(&out, "\nFor both inputs, or as --source-... or --target-... for one:\n");
         for (const struct cli_option *option = group->options; option->name; option++)
             add_option_help(&out, option);
     }
@@ -133,6 +143,68 @@ static void check_scanner(void)
                join_strings(&names, ", "));
 }
 
+/* Leaves optind at the operands. `command` is NULL where there is no --help. */
+static struct uses read_options(const struct cli_command *command, const struct cli_group *groups,
+                                const struct bindings *all, int argc, char **argv)
+{
+    struct option *longs = NEW_ARRAY(struct option, all->count + 3);
+    struct buf shorts = {0};
+    buf_add_text(&shorts, command ? ":h" : ":");
+    for (size_t i = 0; i < all->count; i++) {
+        const struct cli_option *option = all->items[i].option;
+        longs[i] =
+            (struct option){all->items[i].name, !!option->argument, NULL, FIRST_CODE + (int)i};
+        if (option->letter && !all->items[i].is_one_sided)
+            buf_printf(&shorts, "%c%s", option->letter, option->argument ? ":" : "");
+    }
+    if (command) {
+        longs[all->count] = (struct option){"help", no_argument, NULL, 'h'};
+        longs[all->count + 1] = (struct option){"version", no_argument, NULL, 'V'};
+    }
+    struct uses uses = {0};
+    optind = 0;
+    for (int code; (code = getopt_long(argc, argv, buf_string(&shorts), longs, NULL)) != -1;) {
+        if (command && code == 'h')
+            print_and_exit(help_text(command, groups));
+        if (command && code == 'V')
+            print_and_exit(format("%s (deltaload) " DL_VERSION "\n", command->name));
+        struct use use = {find_binding(all, code), optarg};
+        if (!use.binding)
+            fail_option(all, code, argv[optind - 1]);
+        APPEND(&uses, use);
+    }
+    free(longs);
+    return uses;
+}
+
+/* An option for one side overrides the same for both, wherever it stands. */
+static void apply_all(struct uses uses)
+{
+    for (int is_one_sided = 0; is_one_sided <= 1; is_one_sided++)
+        for (size_t i = 0; i < uses.count; i++)
+            if (uses.items[i].binding->is_one_sided == is_one_sided)
+                apply(uses.items[i]);
+}
+
+void cli_parse_more(const struct cli_group *groups, const char *text, const char *where)
+{
+    const char *program = diag_program();
+    struct bindings all = bind_options(groups);
+    for (const struct use *use = command_line.items; use < command_line.items + command_line.count;
+         use++)
+        for (size_t i = 0; i < all.count; i++)
+            if (strcmp(all.items[i].name, use->binding->name) == 0)
+                apply((struct use){&all.items[i], use->value});
+    diag_start(format("%s: %s", program, where));
+    struct strings words = {0};
+    APPEND(&words, program);
+    strings_add_all(&words, words_of(text));
+    apply_all(read_options(NULL, groups, &all, (int)words.count, (char **)words.items));
+    if ((size_t)optind < words.count)
+        fail_usage("%s is not an option, nor the value of one", quoted(words.items[optind]));
+    diag_start(program);
+}
+
 char **cli_parse(const struct cli_command *command, const struct cli_group *groups, int argc,
                  char **argv)
 {
@@ -140,40 +212,11 @@ char **cli_parse(const struct cli_command *command, const struct cli_group *grou
     diag_start(command->name);
     check_scanner();
     struct bindings all = bind_options(groups);
-    struct option *longs = NEW_ARRAY(struct option, all.count + 3);
-    struct buf shorts = {0};
-    buf_add_text(&shorts, ":h");
-    for (size_t i = 0; i < all.count; i++) {
-        const struct cli_option *option = all.items[i].option;
-        longs[i] =
-            (struct option){all.items[i].name, !!option->argument, NULL, FIRST_CODE + (int)i};
-        if (option->letter && !all.items[i].is_one_sided)
-            buf_printf(&shorts, "%c%s", option->letter, option->argument ? ":" : "");
-    }
-    longs[all.count] = (struct option){"help", no_argument, NULL, 'h'};
-    longs[all.count + 1] = (struct option){"version", no_argument, NULL, 'V'};
-
-    struct {
-        struct use *items;
-        size_t count, capacity;
-    } one_sided = {0};
-    for (int code; (code = getopt_long(argc, argv, buf_string(&shorts), longs, NULL)) != -1;) {
-        if (code == 'h')
-            print_and_exit(help_text(command, groups));
-        if (code == 'V')
-            print_and_exit(format("%s (deltaload) " DL_VERSION "\n", command->name));
-        struct use use = {find_binding(&all, code), optarg};
-        if (!use.binding)
-            fail_option(&all, code, argv[optind - 1]);
-        if (use.value)
-            APPEND(&arguments, use.value);
-        if (use.binding->is_one_sided)
-            APPEND(&one_sided, use);
-        else
-            apply(use);
-    }
-    for (size_t i = 0; i < one_sided.count; i++)
-        apply(one_sided.items[i]);
+    command_line = read_options(command, groups, &all, argc, argv);
+    for (size_t i = 0; i < command_line.count; i++)
+        if (command_line.items[i].value)
+            APPEND(&arguments, command_line.items[i].value);
+    apply_all(command_line);
 
     size_t operands = (size_t)(argc - optind);
     if (operands < command->fewest_operands || operands > command->most_operands)

@@ -20,6 +20,7 @@ struct cli_group {
     /* If set, each option applies to both, and has --source- and --target- forms for one. If it is
      * the same as `settings`, there is only a source, and no --target- form. */
     void *target_settings;
+    const char *heading; /* in --help, of this group and those after it that have none */
 };
 
 struct cli_command {
@@ -31,6 +32,10 @@ struct cli_command {
  * Handles --help and --version, and exits on bad usage. */
 char **cli_parse(const struct cli_command *command, const struct cli_group *groups, int argc,
                  char **argv);
+/* For options that come in a file, as in a plan's row. Those of the command line that `groups` have
+ * are set first, and then those in `text`, which is split as a shell would, with no expansion.
+ * `where` starts any message. */
+void cli_parse_more(const struct cli_group *groups, const char *text, const char *where);
 /* Every operand, and every option's value. */
 const struct strings *cli_arguments(void);
 

@@ -78,6 +78,12 @@ static void set_flag_values(void *field, const char *value, const char *option)
     set_names(field, value, option);
 }
 
+static void set_new_columns(void *field, const char *value, const char *option)
+{
+    static const char *const words[] = {"error", "ignore", "add", NULL};
+    *(enum new_columns *)field = choose(value, words, option);
+}
+
 const struct cli_option table_options[] = {
     LOAD("table", 't', "[SCHEMA.]TABLE", set_table, table, "the table"),
     {0},
@@ -148,6 +154,10 @@ const struct cli_option check_options[] = {
 const struct cli_option reject_options[] = {
     OPTION(struct load_options, "reject", 0, "PATH", set_text, reject_path,
            "set bad rows aside here, and load the rest"),
+    {0},
+};
+
+const struct cli_option reject_limit_options[] = {
     OPTION(struct load_options, "max-reject", 0, "N|P%", set_row_limit, reject_limit,
            "default: 10 rows or a fifth, never all"),
     {0},
@@ -156,6 +166,18 @@ const struct cli_option reject_options[] = {
 const struct cli_option whole_row_options[] = {
     OPTION(struct load_options, "whole-rows", 0, NULL, set_flag, by_whole_rows,
            "there is no key: match rows by all their values"),
+    {0},
+};
+
+const struct cli_option create_options[] = {
+    OPTION(struct load_options, "create", 0, NULL, set_flag, create,
+           "make a table, or SQLite file, that is missing"),
+    {0},
+};
+
+const struct cli_option new_column_options[] = {
+    OPTION(struct load_options, "new-columns", 0, "WHAT", set_new_columns, new_columns,
+           "that the table lacks: error (default), ignore, add"),
     {0},
 };
 
@@ -201,6 +223,19 @@ void load_options_settle(struct load_options *load, const struct options *option
     if (!load->reject_path && (load->reject_limit.in_rows || load->reject_limit.in_percent))
         fail_usage("--max-reject needs --reject");
     load_options_check_scope(load);
+}
+
+struct sync load_options_sync(const struct load_options *load, const struct options *options)
+{
+    return (struct sync){.settings = load->settings,
+                         .split = options->split,
+                         .join_type = options->join_type,
+                         .duplicates = options->duplicates,
+                         .resources = &options->resources,
+                         .by_whole_rows = load->by_whole_rows,
+                         .new_columns = load->new_columns,
+                         .reject_limit = load->reject_limit,
+                         .state_folder = load->state_folder};
 }
 
 void notice_deletes_left_out(uint64_t count)

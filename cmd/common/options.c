@@ -289,9 +289,14 @@ static void settle_spelling(struct options *options)
 void options_settle(struct options *options)
 {
     stats_open(options->stats_path, cli_arguments());
+    resources_settle(&options->resources);
+    options_settle_table(options);
+}
+
+void options_settle_table(struct options *options)
+{
     check_layout(&options->source);
     check_layout(&options->target);
-    resources_settle(&options->resources);
     options->source.temp_dir = options->target.temp_dir = options->resources.temp_dir;
     map_names(options);
     settle_spelling(options);

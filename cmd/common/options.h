@@ -35,6 +35,8 @@ extern const struct cli_option layout_options[];
 
 /* Call once the command line is parsed. */
 void options_settle(struct options *options);
+/* The part of that which is about one table. */
+void options_settle_table(struct options *options);
 /* Gives columns that --map renames their new names. */
 void options_map_names(const struct options *options, struct strings *names);
 void options_require_key(const struct options *options);

@@ -226,3 +226,22 @@ int choose(const char *value, const char *const *words, const char *option)
     }
     fail_usage("%s must be %s, not %s", option, buf_string(&listed), quoted(value));
 }
+
+struct strings words_of(const char *text)
+{
+    static const char blanks[] = " \t\r\n";
+    struct strings words = {0};
+    for (const char *at = text; *(at += strspn(at, blanks));) {
+        struct buf word = {0};
+        char quote = 0;
+        for (; *at && (quote || !strchr(blanks, *at)); at++)
+            if (quote ? *at == quote : *at == '\'' || *at == '"')
+                quote = quote ? '\0' : *at;
+            else
+                buf_add_byte(&word, *at);
+        if (quote)
+            fail_usage("a quote (%c) is never closed", quote);
+        APPEND(&words, buf_string(&word));
+    }
+    return words;
+}

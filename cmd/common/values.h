@@ -25,4 +25,7 @@ setter set_bindings;  /* struct renames, from one NAME=ANYTHING per use */
 /* The position of `value` among `words`, which end with NULL. */
 int choose(const char *value, const char *const *words, const char *option);
 
+/* Split at blanks, other than those inside single or double quotes. */
+struct strings words_of(const char *text);
+
 #endif

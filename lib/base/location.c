@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "base/alloc.h"
+#include "base/buf.h"
 
 struct numbered_input {
     const char *name;
@@ -68,4 +69,40 @@ char *location_text_beside(const char *input, uint64_t line, uint64_t here)
     if (found.file == location_of(input, here).file)
         return format("line %" PRIu64, found.line);
     return format("line %" PRIu64 " of %s", found.line, found.file);
+}
+
+/* How much of `text` is such a place; 0 if it does not start with one. */
+static size_t restate_one(const char *text, const char *input, struct buf *out)
+{
+    size_t name = strlen(input);
+    bool is_name_first = strncmp(text, input, name) == 0 && strncmp(text + name, ", ", 2) == 0;
+    const char *word = text + (is_name_first ? name + 2 : 0);
+    if (strncmp(word, "line ", strlen("line ")) != 0)
+        return 0;
+    char *rest;
+    struct location found = location_of(input, strtoull(word + strlen("line "), &rest, 10));
+    if (is_name_first) {
+        buf_printf(out, "%s, line %" PRIu64, found.file, found.line);
+        return (size_t)(rest - text);
+    }
+    if (strncmp(rest, " of ", strlen(" of ")) != 0 ||
+        strncmp(rest + strlen(" of "), input, name) != 0)
+        return 0;
+    buf_printf(out, "line %" PRIu64 " of %s", found.line, found.file);
+    return (size_t)(rest - text) + strlen(" of ") + name;
+}
+
+const char *location_restate(const char *message)
+{
+    if (!inputs.count)
+        return message;
+    struct buf out = {0};
+    for (size_t size = 0; *message; message += MAX(size, 1)) {
+        size = 0;
+        for (size_t i = inputs.count; i-- && !size;)
+            size = restate_one(message, inputs.items[i].name, &out);
+        if (!size)
+            buf_add_byte(&out, *message);
+    }
+    return buf_string(&out);
 }

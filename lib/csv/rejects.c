@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "base/bitset.h"
+#include "base/location.h"
 #include "base/text.h"
 #include "csv/fault.h"
 #include "csv/field.h"
@@ -29,7 +30,8 @@ struct rejects {
     atomic_bool has_any;
     struct rejects_tally tally;
     struct bitset lines, misshapen;
-    uint64_t unfinished_line, most, total;
+    struct bitset unfinished; /* the last line of each file that has no line end */
+    uint64_t most, total;
     struct {
         struct reject *items;
         size_t count, capacity;
@@ -51,6 +53,8 @@ bool rejects_are_in(const struct columns *columns)
 const struct layout *rejects_layout(struct input *input, const struct layout *given)
 {
     static const struct layout plain;
+    if (input->listed.count)
+        return given;
     struct span start = stream_peek(&input->stream, 1);
     while (!span_has(start, '\n') && !input->stream.ended && start.size < 64 * KIB)
         start = stream_peek(&input->stream, start.size + 1);
@@ -130,7 +134,7 @@ static void add(struct rejects *it, uint64_t line, enum reject_kind kind, const 
                 bool is_dropped)
 {
     pthread_mutex_lock(&it->lock);
-    bool may_be_cut = it->keeps_rows && kind != REJECT_REFUSED && line == it->unfinished_line;
+    bool may_be_cut = it->keeps_rows && kind != REJECT_REFUSED && bitset_has(&it->unfinished, line);
     if (!bitset_has(&it->lines, line)) {
         bitset_add(&it->lines, line);
         it->tally.rows++;
@@ -214,7 +218,7 @@ static void keep_block(struct rejects *it, const struct block *block)
     kept.lines = spill_write(&it->rows, (struct span){(char *)lines, rows * sizeof *lines});
     APPEND(&it->blocks, kept);
     if (block->is_unfinished)
-        it->unfinished_line = kept.last_line;
+        bitset_add(&it->unfinished, kept.last_line);
     pthread_mutex_unlock(&it->lock);
     free(lines);
 }
@@ -276,8 +280,8 @@ void rejects_fail_if_any(struct rejects *rejects, const char *advice)
         struct span reason = reason_of(rejects, rejects->listed.items[i], &scratch);
         struct span said = without_advice(reason), own_advice = span_from(reason, said.size);
         bool is_new = !memmem(buf_span(&text).data, text.size, own_advice.data, own_advice.size);
-        buf_printf(&text, "%s, line %" PRIu64 ": ", rejects->source->name,
-                   rejects->listed.items[i].line);
+        buf_printf(&text,
+                   "%s: ", location_text(rejects->source->name, rejects->listed.items[i].line));
         text_add_visible(&text, said);
         buf_add_span(&text, is_new ? own_advice : span_of(""));
         buf_add_byte(&text, '\n');

@@ -95,7 +95,8 @@ static void add_to_references(struct references *references, struct listing row)
                                   {text(row, "parent_schema"), text(row, "parent_name")},
                                   table_label(&child),
                                   .on_delete = number(row, "on_delete"),
-                                  .on_update = number(row, "on_update")});
+                                  .on_update = number(row, "on_update"),
+                                  .is_partial = number(row, "is_partial")});
     struct reference *reference = &references->items[references->count - 1];
     APPEND(&reference->columns, text(row, "column_name"));
     APPEND(&reference->parent_columns, text(row, "parent_column"));
@@ -115,6 +116,35 @@ static void add_view(struct table *table, struct listing row)
 static void add_heir(struct table *table, struct listing row)
 {
     APPEND(&table->heirs, (struct table_name){text(row, "heir_schema"), text(row, "heir_name")});
+}
+
+static void add_design(struct table *table, struct listing row)
+{
+    size_t found = columns_find(&table->columns, text(row, "name"));
+    if (found == NO_COLUMN)
+        return;
+    struct table_column *column = &table->details[found];
+    column->is_serial = number(row, "is_serial");
+    column->declaration = answer_value(row.answer, row.index, "declaration");
+    column->default_sql = answer_value(row.answer, row.index, "default_sql");
+    if (number(row, "is_stamped"))
+        APPEND(&table->stamped, text(row, "name"));
+}
+
+static void add_extra(struct table *table, struct listing row)
+{
+    APPEND(&table->extras, text(row, "name"));
+}
+
+static void add_details(struct connection *connection, struct catalog *catalog, const char *query,
+                        void (*add)(struct table *table, struct listing row))
+{
+    if (!*query || !catalog->count)
+        return;
+    struct answer answer = connection_ask(connection, query);
+    for (struct listing row = {&answer}; row.index < answer_rows(&answer); row.index++)
+        if (find_exactly(catalog, table_of(row)))
+            add(find_exactly(catalog, table_of(row)), row);
 }
 
 static const struct parts *filters(const struct dialect *dialect, const struct table_name *names,
@@ -137,25 +167,26 @@ struct catalog catalog_read(struct connection *connection, const struct table_na
 {
     const struct catalog_queries *queries = connection->driver->catalog;
     const struct parts *wanted = filters(connection->dialect, names, count);
-    const struct {
-        const char *query;
-        void (*add)(struct table *table, struct listing row);
-    } details[] = {{queries->indexes, add_to_index},
-                   {queries->references, add_to_reference},
-                   {queries->views, add_view},
-                   {queries->heirs, add_heir}};
     struct catalog catalog = {connection->database};
     struct answer answer = connection_ask(connection, fill_template(queries->columns, wanted));
     add_tables(&catalog, &answer);
-    for (size_t i = 0; i < COUNT_OF(details) && catalog.count; i++) {
-        if (!details[i].query)
-            continue;
-        answer = connection_ask(connection, fill_template(details[i].query, wanted));
-        for (struct listing row = {&answer}; row.index < answer_rows(&answer); row.index++)
-            if (find_exactly(&catalog, table_of(row)))
-                details[i].add(find_exactly(&catalog, table_of(row)), row);
-    }
+    add_details(connection, &catalog, fill_template(queries->indexes, wanted), add_to_index);
+    add_details(connection, &catalog, fill_template(queries->references, wanted), add_to_reference);
+    add_details(connection, &catalog, fill_template(queries->views, wanted), add_view);
+    add_details(connection, &catalog, fill_template(queries->heirs, wanted), add_heir);
     return catalog;
+}
+
+void catalog_read_designs(struct connection *connection, struct catalog *catalog)
+{
+    const struct catalog_queries *queries = connection->driver->catalog;
+    struct table_name *names = NEW_ARRAY(struct table_name, catalog->count);
+    for (size_t i = 0; i < catalog->count; i++)
+        names[i] = catalog->items[i].name;
+    const struct parts *wanted = filters(connection->dialect, names, catalog->count);
+    add_details(connection, catalog, fill_template(queries->designs, wanted), add_design);
+    add_details(connection, catalog, fill_template(queries->extras, wanted), add_extra);
+    free(names);
 }
 
 struct references *catalog_read_actions(struct connection *connection)
@@ -170,7 +201,7 @@ struct references *catalog_read_actions(struct connection *connection)
     struct answer answer = connection_ask(connection, FILL(queries->references, {"tables", "<> ''"},
                                                            {"schemas", queries->every_schema}));
     for (struct listing row = {&answer}; row.index < answer_rows(&answer); row.index++)
-        if (number(row, "on_delete") || number(row, "on_update"))
+        if ((number(row, "on_delete") || number(row, "on_update")) && !number(row, "is_partial"))
             add_to_references(actions, row);
     return actions;
 }

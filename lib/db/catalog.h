@@ -15,6 +15,9 @@ struct catalog {
 struct catalog catalog_read(struct connection *connection, const struct table_name *names,
                             size_t count);
 
+/* Adds what is needed only to make such tables elsewhere. */
+void catalog_read_designs(struct connection *connection, struct catalog *catalog);
+
 /* Every foreign key in the database that does something to its rows when their parent changes. */
 struct references *catalog_read_actions(struct connection *connection);
 

@@ -19,10 +19,14 @@ struct catalog_queries {
     /* By index, in order: name, is_primary, column_name. */
     const char *indexes;
     /* By foreign key, in order: name, in_default_schema, column_name, parent_schema, parent_name,
-     * parent_column, on_delete and on_update, each as enum reference_action. */
+     * parent_column, on_delete and on_update, each as enum reference_action; and is_partial. */
     const char *references;
-    const char *views;        /* whatever should not be in a plan; NULL if `columns` has is_view */
-    const char *heirs;        /* optional: heir_schema, heir_name */
+    const char *views; /* whatever should not be in a plan; NULL if `columns` has is_view */
+    const char *heirs; /* optional: heir_schema, heir_name */
+    /* For catalog_read_designs. By column: name, is_serial, declaration, default_sql, is_stamped.
+     */
+    const char *designs;
+    const char *extras; /* `name`, in words, for each trigger, CHECK, view on it and other index */
     const char *every_schema; /* {schemas}, for all but the server's own */
     const char *any_action;   /* optional, and quick: it has no row if no foreign key acts */
 };

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/location.h"
 #include "base/text.h"
 #include "db/driver.h"
 #include "db/trial.h"
@@ -10,8 +11,10 @@
 
 static noreturn void fail_at_line(const struct run *run, const char *origin, uint64_t line)
 {
-    connection_fail(run->connection,
-                    line ? format("that row is on line %" PRIu64 " of %s", line, origin) : NULL);
+    connection_fail(
+        run->connection,
+        line ? location_restate(format("that row is on line %" PRIu64 " of %s", line, origin))
+             : NULL);
 }
 
 /* The first value, or NULL. */
@@ -29,7 +32,7 @@ static const char *ask(const struct run *run, const char *query)
 static const char *visible(const char *text)
 {
     struct buf out = {0};
-    text_add_visible(&out, span_of(text));
+    text_add_visible(&out, span_of(location_restate(text)));
     return buf_string(&out);
 }
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/location.h"
 #include "db/driver.h"
 
 #define SAVEPOINT "dl_try"
@@ -122,10 +123,11 @@ static bool goes_in(struct trying *it, const int64_t *lines, size_t count)
 static noreturn void fail_with(const struct trying *it, struct failure failure)
 {
     it->connection->error = failure.error;
-    connection_fail(it->connection, failure.line > 0
-                                        ? format("that row is on line %" PRId64 " of %s",
-                                                 failure.line, it->trial->origin)
-                                        : NULL);
+    connection_fail(it->connection,
+                    failure.line > 0
+                        ? location_restate(format("that row is on line %" PRId64 " of %s",
+                                                  failure.line, it->trial->origin))
+                        : NULL);
 }
 
 /* Later lines of the message may show columns that the source lacks. */

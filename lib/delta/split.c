@@ -135,8 +135,8 @@ static bool *flag_dropped(const struct columns *source, const struct columns *ta
     return flags;
 }
 
-void split_fail_no_twin(const struct columns *source, const struct columns *target,
-                        const char *name)
+static noreturn void fail_no_twin(const struct columns *source, const struct columns *target,
+                                  const char *name)
 {
     fail(
         "%s has a column %s that %s lacks\n"
@@ -162,7 +162,7 @@ static struct strings plan_columns(struct splitter *splitter, const struct colum
         if (dropped[i] || is_partial_mark(source->names.items[i]))
             continue;
         if (!has_twin && !settings->by_condition && (compared || !settings->target_is_narrowed))
-            split_fail_no_twin(source, target, source->names.items[i]);
+            fail_no_twin(source, target, source->names.items[i]);
         splitter->names[i] = has_twin ? target->names.items[twins[i]] : source->names.items[i];
         APPEND(&written, splitter->names[i]);
         selection_add(&splitter->from_source, i);

@@ -40,9 +40,6 @@ void split_write_values(const struct router *router, struct lane *lane, struct p
 void split_write_named(const struct router *router, struct lane *lane, struct pair *pair,
                        struct span name, struct buf *out);
 
-noreturn void split_fail_no_twin(const struct columns *source, const struct columns *target,
-                                 const char *name);
-
 /* Splits a joined stream. */
 void split_joined(struct reader *reader, struct affix affix, const struct rules *rules,
                   struct split_settings settings, const struct split_outputs *outputs,

@@ -33,6 +33,9 @@ static const char parquet_script[] = SETTINGS
     "    FROM (DESCRIBE FROM read_parquet(" FILE_IN_SQL "))));" COPY_OUT(
         "FROM query('SELECT ' || getvariable('list') || ' FROM read_parquet('" FILE_IN_SQL "')')");
 
+static const char description_script[] =
+    SETTINGS COPY_OUT("SELECT column_type FROM (DESCRIBE FROM read_parquet(" FILE_IN_SQL "))");
+
 /* At a depth of one, every column is JSON, so no type is guessed. */
 static const char json_lines_script[] = SETTINGS COPY_OUT(
     "SELECT COLUMNS(*) ->> '$' FROM read_json(" FILE_IN_SQL
@@ -115,6 +118,13 @@ struct stream *duckdb_read_parquet(const struct unpacked *file, const char *temp
     struct spool spool = spool_whole(file->bytes, file->input, temp_dir);
     return convert((struct conversion){.name = file->name, "Parquet", spool}, file->bytes,
                    parquet_script);
+}
+
+struct stream *duckdb_describe_parquet(const struct unpacked *file)
+{
+    struct spool spool = spool_whole(file->bytes, file->input, NULL);
+    return convert((struct conversion){.name = file->name, "Parquet", spool}, file->bytes,
+                   description_script);
 }
 
 struct stream *duckdb_read_json_lines(const struct unpacked *file, const char *temp_dir)

@@ -7,6 +7,8 @@
 
 bool duckdb_is_parquet(struct stream *bytes);
 struct stream *duckdb_read_parquet(const struct unpacked *file, const char *temp_dir);
+/* The name of each column's type, in a column of its own. */
+struct stream *duckdb_describe_parquet(const struct unpacked *file);
 /* The file's bytes must be UTF-8. */
 struct stream *duckdb_read_json_lines(const struct unpacked *file, const char *temp_dir);
 

@@ -17,6 +17,7 @@ void stats_add_json(const char *members);
 /* Adds a text to a list in the JSON object, unless it is there already. Any thread may. */
 void stats_add_to_list(const char *list, const char *text);
 #define STATS_SETTLED "settled_options"
+#define STATS_MISSING "missing_columns"
 #define STATS_SKIPPED "skipped_headers"
 /* The counts in words, as in "2 insert, 1 update". */
 char *stats_summary(void);

@@ -28,6 +28,9 @@ static void postpone_deletes(struct load **loads, size_t count)
 static void change_all(struct load **loads, size_t count)
 {
     postpone_deletes(loads, count);
+    for (size_t i = 0; i < count; i++)
+        if (loads[i]->settings->refers_ahead)
+            steps_statement(loads[i]->steps, loads[i]->dialect->statements->defer_references);
     for (size_t i = count; i-- > 1;)
         if (!loads[i]->deletes_last)
             changes_apply(loads[i], CHANGES_DELETES, count == 1);
@@ -68,7 +71,10 @@ static void lock_all(struct steps *steps, struct load **loads, size_t count)
     loads_take_turns(steps, names, steps->is_run ? 0 : count);
     free(names);
     /* Rows that have gone straight in did so under their lock. */
-    if (count && loads[0]->is_direct)
+    bool are_direct = count;
+    for (size_t i = 0; i < count; i++)
+        are_direct &= loads[i]->is_direct;
+    if (are_direct)
         proofs_ask(loads, count);
     else
         locks_take(steps, loads, count);

@@ -156,7 +156,7 @@ static struct change insert(const struct load *load, struct insertion rows)
                                    join_strings(&values, ", "), rows.more_columns, rows.from),
                             .before = fill_template(statements->before_insert, names),
                             .after = fill_template(statements->after_insert, names)};
-    if (statements->suspend_references && refers_to_itself(load)) {
+    if (suspends_references(load)) {
         change.before = statements->suspend_references;
         change.after = statements->resume_references;
     }

@@ -54,6 +54,12 @@ bool refers_to_itself(const struct load *load)
     return table_refers_to(load->settings->catalog, load->settings->catalog);
 }
 
+bool suspends_references(const struct load *load)
+{
+    return load->dialect->statements->suspend_references &&
+           (refers_to_itself(load) || load->settings->refers_ahead);
+}
+
 bool sets_rows_aside(const struct load *load)
 {
     return rejects_keep_rows(load->settings->rejects);

@@ -34,6 +34,8 @@ bool keeps_deleted_rows(const struct load *load);
 /* Whether the catalog shows that no key can be on two rows. */
 bool key_is_enforced(const struct load *load);
 bool refers_to_itself(const struct load *load);
+/* Whether its foreign keys are switched off while rows go in, and checked afterwards. */
+bool suspends_references(const struct load *load);
 /* Whether bad rows are set aside, and the rest loaded. */
 bool sets_rows_aside(const struct load *load);
 /* What a row is rejected as, if the database refuses one of its values. */

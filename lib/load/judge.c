@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/location.h"
 #include "base/text.h"
 #include "load/expressions.h"
 #include "load/refusal.h"
@@ -83,8 +84,7 @@ void judge_choose_columns(struct load *load)
         if (needs_judging(load, &load->columns[i]))
             load->columns[i].judged_as = ++load->judged_count;
     /* Many types lose nothing, and then the text need not be sent twice. */
-    if (load->judged_count && load->steps->is_run && !load->settings->create_first &&
-        !may_lose_values(load)) {
+    if (load->judged_count && load->steps->is_run && !may_lose_values(load)) {
         for (size_t i = 0; i < load->column_count; i++)
             load->columns[i].judged_as = 0;
         load->judged_count = 0;
@@ -117,7 +117,7 @@ void judge_try_candidates(struct load *load, size_t column, struct span value, u
         enum fit fit = fit_value(&fitted, &type, load->dialect, settings, &load->tried);
         /* Text that is no number is stored as it is. */
         if (fit && fit != FIT_WRONG_KIND)
-            *witness = format("%s, line %" PRIu64 ": column %s has %s", load->origin, line,
+            *witness = format("%s: column %s has %s", location_text(load->origin, line),
                               quoted(load->columns[column].name), quoted_span(value));
     }
 }

@@ -154,7 +154,7 @@ static bool may_load_directly(const struct load *load)
     /* The other columns' defaults must not see the zone that the rows are sent in. */
     if (stage_shifts_zone(load) && load->column_count < table->columns.names.count)
         return false;
-    return settings->create_first || proof_inserts_are_plain(load);
+    return settings->is_new || proof_inserts_are_plain(load);
 }
 
 struct load *load_begin(struct steps *steps, size_t part, const struct load_settings *settings,

@@ -68,7 +68,8 @@ struct load_settings {
     size_t value_count;               /* how many columns come between that and any old values */
     bool into_empty_table;            /* so rows may go straight in */
     bool without_heirs;               /* rows of tables that inherit from it are not its own */
-    const char *create_first;         /* a statement that makes the table */
+    bool is_new;                      /* this run has made the table */
+    bool refers_ahead;                /* to a table that is loaded after it */
     const char *joins, *filter; /* an extent that the scope cannot say; each follows the alias */
     enum reload reload;
     bool has_hidden_references;      /* `actions` may lack some */

@@ -36,8 +36,7 @@ static const char *ask_rows_suffice(const struct load *load)
         return steps_whether(load->steps, format("%s = 0", reached));
     /* Where foreign keys are switched off for a moment, they protect nothing. */
     if (!load->key_count || load->settings->reload || scope_has_history(&load->settings->scope) ||
-        *column_list(load, "{column}", has_rule_of_its_own) ||
-        (dialect->statements->suspend_references && refers_to_itself(load)))
+        *column_list(load, "{column}", has_rule_of_its_own) || suspends_references(load))
         return "0";
     bool locks = *roles_with_rows(load) || load->staged[OP_DELETE];
     const char *is_enforced = FILL_WITH(with_key_names(load), dialect->questions->key_is_enforced,

@@ -316,7 +316,7 @@ static void check_bystanders(const struct load *load)
 
 void proof_check_references(const struct load *load)
 {
-    if (!load->dialect->statements->suspend_references || !refers_to_itself(load))
+    if (!suspends_references(load))
         return;
     struct strings queries = proof_of_references(load);
     for (size_t i = 0; i < queries.count; i++)

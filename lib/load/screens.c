@@ -182,6 +182,8 @@ static const char *copy_leaving_parents(const struct link *link)
 static bool is_sure_of_orphans(const struct link *link)
 {
     const struct load *load = link->load;
+    if (link->reference->is_partial)
+        return false;
     if (link->parent && loses_collation(load, link->parent->settings->catalog))
         return false;
     return (link->parent == load && load->dialect->statements->suspend_references) ||
@@ -219,7 +221,8 @@ static void screen_reference(struct link link)
     blame_all(load, is_sure, ALL_OF(orphans, has_none_now), reason);
     /* Tried, such a row might go in, and it would be the delete that failed. */
     if (parent && parent->staged[OP_DELETE] && !parent->doomed && !keeps_deleted_rows(parent))
-        blame_all(load, !loses_collation(load, parent->settings->catalog),
+        blame_all(load,
+                  !link.reference->is_partial && !loses_collation(load, parent->settings->catalog),
                   ALL_OF(orphans, has_parent_among(&link, copy_leaving_parents(&link))), reason);
     if (parent != load || !arriving || !is_sure || !set_aside_is_pending(load))
         return;
@@ -231,7 +234,7 @@ static void screen_reference(struct link link)
               &children);
     waits_reject(
         load, children,
-        "the row breaks a foreign key: it refers to the row on line {line}, which was rejected");
+        "the row breaks a foreign key: it refers to the row on {line}, which was rejected");
 }
 
 static bool is_screened(const struct load *load)

@@ -122,16 +122,13 @@ static void create_stage(struct load *load)
 void stage_begin(struct load *load, size_t fields)
 {
     struct steps *steps = load->steps;
-    const char *create = load->settings->create_first;
-    if (create && !load->dialect->ddl_commits && !steps->stages_before_begin)
-        steps_begin(steps);
-    steps_statement(steps, create);
     ask_about_types(load);
     if (load->is_direct) {
         steps_begin(steps);
         locks_take(steps, &load, 1);
         checks_still_empty(load);
         steps_refuse(steps);
+        steps->has_changes = true;
     } else {
         create_stage(load);
     }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/location.h"
 #include "load/expressions.h"
 #include "load/screens.h"
 #include "load/set_aside.h"
@@ -130,7 +131,8 @@ void waits_reject(struct load *load, struct waits waits, const char *reason)
         for (const struct wait *each = waits_from(&waits, line); each < end && each->line == line;
              each++)
             rejects_add(rejects, (uint64_t)each->holder, REJECT_REFUSED,
-                        FILL(reason, {"line", format("%" PRId64, line)}));
+                        FILL(reason, {"line", location_text_beside(load->origin, (uint64_t)line,
+                                                                   (uint64_t)each->holder)}));
     }
     free(waits.items);
 }
@@ -150,7 +152,7 @@ void unique_screen_held_values(struct load *load)
                 screens_blame(load, !screens_rows_may_be_mended(load), waits.items[i].line, reason);
     }
     waits_reject(load, waits,
-                 "the row breaks a unique index: it wants a value that the row on line {line} "
+                 "the row breaks a unique index: it wants a value that the row on {line} "
                  "keeps, since that was rejected");
 }
 

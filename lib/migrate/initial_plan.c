@@ -12,23 +12,26 @@ struct ordering {
     struct strings path;
 };
 
-static noreturn void fail_cycle(struct ordering *ordering, const struct table *again)
+static void notice_cycle(const struct ordering *ordering, const struct table *again)
 {
     struct strings cycle = ordering->path;
     const char *name = quoted(table_label(again));
     while (strcmp(*cycle.items, name) != 0)
         cycle = (struct strings){cycle.items + 1, cycle.count - 1};
-    fail(
-        "the foreign keys form a cycle, so no order of sections can hold them: %s -> %s\n"
-        "make one of them deferrable, and write the plan by hand",
+    notice(
+        "the foreign keys form a cycle: %s -> %s\n"
+        "PostgreSQL and SQL Server can load it only into tables that --create makes, or where the "
+        "last of those keys is deferrable",
         join_strings(&cycle, " -> "), name);
 }
 
 static long section_of(struct ordering *ordering, size_t index)
 {
     const struct table *tables = ordering->catalog.items;
-    if (ordering->sections[index] == ON_PATH)
-        fail_cycle(ordering, &tables[index]);
+    if (ordering->sections[index] == ON_PATH) {
+        notice_cycle(ordering, &tables[index]);
+        return 0;
+    }
     if (ordering->sections[index] != UNSEEN)
         return ordering->sections[index];
     long highest = 0;
@@ -44,7 +47,19 @@ static long section_of(struct ordering *ordering, size_t index)
     return ordering->sections[index] = highest + 1;
 }
 
-static void write_entry(struct buf *out, const struct table *table, long section)
+/* A column that a trigger stamps would differ again after every update. */
+static const char *options_for(const struct table *table)
+{
+    struct strings names = {0};
+    for (size_t i = 0; i < table->stamped.count; i++)
+        if (!strpbrk(table->stamped.items[i], ",\"'"))
+            APPEND(&names, table->stamped.items[i]);
+    const char *list = join_strings(&names, ",");
+    return names.count ? format(strpbrk(list, " \t\r\n") ? "--ignore '%s'" : "--ignore %s", list)
+                       : NULL;
+}
+
+static void write_entry(struct buf *out, const struct table *table, long section, size_t columns)
 {
     struct strings key = table_choose_key(table, &table->columns, NULL);
     const char *values[PLAN_COLUMNS] = {[PLAN_SCHEMA] =
@@ -53,14 +68,17 @@ static void write_entry(struct buf *out, const struct table *table, long section
                                         [PLAN_SECTION] = format("%ld", section),
                                         [PLAN_RELOADS] = "0",
                                         [PLAN_KEY] = key.count ? join_strings(&key, ",") : NULL,
-                                        [PLAN_MODE] = "upsert"};
+                                        [PLAN_MODE] = "upsert",
+                                        [PLAN_OPTIONS] = options_for(table)};
     if (!key.count)
-        notice("%s has no key: give it LookupColumns, or set NeedToDelete to reload it",
-               table->columns.owner);
-    for (size_t i = 0; i < PLAN_COLUMNS; i++) {
+        notice(
+            "%s has no key: give it LookupColumns or the SyncOptions --whole-rows, or set "
+            "NeedToDelete to reload it",
+            table->columns.owner);
+    for (size_t i = 0; i < columns; i++) {
         if (values[i])
             field_add(out, span_of(values[i]));
-        buf_add_byte(out, i + 1 < PLAN_COLUMNS ? ',' : '\n');
+        buf_add_byte(out, i + 1 < columns ? ',' : '\n');
     }
 }
 
@@ -69,13 +87,18 @@ void plan_write_initial(struct connection *connection, struct output *out)
     struct ordering ordering = {catalog_read(connection, NULL, 0)};
     size_t count = ordering.catalog.count;
     ordering.sections = NEW_ARRAY(long, count);
+    catalog_read_designs(connection, &ordering.catalog);
+    size_t columns = PLAN_OPTIONS;
+    for (size_t i = 0; i < count; i++)
+        if (options_for(&ordering.catalog.items[i]))
+            columns = PLAN_OPTIONS + 1;
     struct strings header = {0};
-    for (enum plan_column column = 0; column < PLAN_COLUMNS; column++)
+    for (enum plan_column column = 0; column < columns; column++)
         APPEND(&header, plan_column_name(column));
     columns_add_header(&out->pending, &header);
     for (long section = 1; section <= (long)count; section++)
         for (size_t i = 0; i < count; i++)
             if (section_of(&ordering, i) == section && !ordering.catalog.items[i].is_view)
-                write_entry(&out->pending, &ordering.catalog.items[i], section);
+                write_entry(&out->pending, &ordering.catalog.items[i], section, columns);
     free(ordering.sections);
 }

@@ -3,14 +3,14 @@
 #ifndef DL_MIGRATE_H
 #define DL_MIGRATE_H
 
-#include "base/resources.h"
-#include "load/load.h"
-#include "migrate/snapshot.h"
+#include "migrate/plan.h"
+#include "sync/sync.h"
 
 enum tally {
     TALLY_INSERTED,
     TALLY_UPDATED,
     TALLY_DELETED,
+    TALLY_UNCHANGED,
     TALLY_IGNORED,
     TALLY_REJECTED,
     TALLY_CASCADED,
@@ -35,21 +35,22 @@ struct target {
 
 struct migration {
     struct plan plan;
-    struct snapshot snapshot;
+    struct sync *syncs;            /* for each entry, as its options have it */
+    const struct database *source; /* NULL for a folder */
+    struct spill snapshot;
     struct {
         struct target *items;
         size_t count, capacity;
     } targets;
-    struct load_settings settings; /* what applies to every table */
-    struct resources resources;    /* for all the jobs together */
+    struct resources resources; /* for all the jobs together */
     size_t jobs;
-    bool no_delete, no_load, dry_run;
+    bool no_delete, no_load, dry_run, only_compares, create;
     const char *script_folder; /* scripts go here in place of being run */
     const char *reject_folder; /* each target's bad rows go into a folder of its own in this */
-    struct row_limit reject_limit;
-    const char *state_folder;
 };
 
+/* Fails if an entry's options cannot go with the rest of its row. */
+void migrate_check_entry(const struct migration *migration, size_t index);
 /* Counts the targets that had each verdict. */
 void migrate(struct migration *migration, size_t verdicts[VERDICTS]);
 /* Unless the path is NULL, or it is there. */

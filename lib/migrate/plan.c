@@ -31,8 +31,10 @@ static noreturn void fail_value(const struct plan_row *row, enum plan_column col
 static enum mode read_mode(const struct plan_row *row)
 {
     static const char *const modes[] = {"insert", "upsert", "mirror"};
+    if (!row->values[PLAN_MODE])
+        return row->values[PLAN_OPTIONS] ? MODE_UPSERT : MODE_INSERT;
     for (size_t i = 0; i < COUNT_OF(modes); i++)
-        if (!row->values[PLAN_MODE] || strcasecmp(row->values[PLAN_MODE], modes[i]) == 0)
+        if (strcasecmp(row->values[PLAN_MODE], modes[i]) == 0)
             return (enum mode)i;
     fail_value(row, PLAN_MODE, "insert, upsert or mirror");
 }
@@ -57,6 +59,8 @@ static struct entry read_entry(const struct plan_row *row)
     const char *const *values = row->values;
     char *rest = "";
     struct entry entry = {.table = {values[PLAN_SCHEMA], values[PLAN_TABLE]},
+                          .options = values[PLAN_OPTIONS],
+                          .files = values[PLAN_FILES],
                           .section =
                               values[PLAN_SECTION] ? strtol(values[PLAN_SECTION], &rest, 10) : 0,
                           .select = after_keyword(values[PLAN_SELECT], "SELECT"),
@@ -73,6 +77,7 @@ static struct entry read_entry(const struct plan_row *row)
     if (reloads < 0)
         fail_value(row, PLAN_RELOADS, "0 or 1");
     entry.reloads = reloads;
+    entry.target = values[PLAN_TARGET] ? table_name_parse(values[PLAN_TARGET]) : entry.table;
     if (entry.select && (!strcmp(entry.select, "*") || !strcmp(entry.select, "x.*")))
         entry.select = NULL;
     return entry;
@@ -110,10 +115,10 @@ static void check_entry(const struct plan *plan, const struct entry *entry)
             "if that is meant, give the WhereCriteria 1 = 1",
             quoted(entry->table.name));
     for (const struct entry *earlier = plan->items; earlier < entry; earlier++)
-        if (strcmp(table_name_text(earlier->table), table_name_text(entry->table)) == 0)
+        if (strcmp(table_name_text(earlier->target), table_name_text(entry->target)) == 0)
             fail_at(plan->name, entry->line,
                     "%s is in the plan twice\ncombine the criteria in one row",
-                    quoted(entry->table.name));
+                    quoted(entry->target.name));
 }
 
 struct plan plan_read(const char *path, const char *parameter)
@@ -152,31 +157,39 @@ static bool may_mean_default_schema(const char *schema, const struct database *d
                       !strcasecmp(schema, "public") || !strcasecmp(schema, "main"));
 }
 
-struct catalog plan_read_catalog(const struct plan *plan, struct connection *connection)
+static struct table_name name_on(enum plan_side side, const struct entry *entry)
+{
+    return side == PLAN_IN_SOURCE ? entry->table : entry->target;
+}
+
+struct plan_tables plan_read_tables(const struct plan *plan, enum plan_side side,
+                                    struct connection *connection)
 {
     struct table_name *names = NEW_ARRAY(struct table_name, plan->count);
     for (size_t i = 0; i < plan->count; i++)
-        names[i] = plan->items[i].table;
-    struct catalog catalog = catalog_read(connection, names, plan->count);
+        names[i] = name_on(side, &plan->items[i]);
+    struct plan_tables tables = {plan, side, catalog_read(connection, names, plan->count)};
     free(names);
-    return catalog;
+    return tables;
 }
 
-const struct table *entry_find_table(const struct entry *entry, const struct catalog *catalog)
+struct table_name plan_table_name(const struct plan_tables *tables, const struct entry *entry)
 {
-    struct table_name name = entry->table;
-    if (may_mean_default_schema(name.schema, catalog->database) && !catalog_find(catalog, name))
+    struct table_name name = name_on(tables->side, entry);
+    if (may_mean_default_schema(name.schema, tables->catalog.database) &&
+        !catalog_find(&tables->catalog, name))
         name.schema = NULL;
-    return catalog_require(catalog, name);
+    return name;
 }
 
-bool plan_has_heir(const struct plan *plan, const struct table *table,
-                   const struct catalog *catalog)
+bool plan_has_heir(const struct plan_tables *tables, const struct table *table)
 {
     for (size_t i = 0; i < table->heirs.count; i++)
-        for (size_t j = 0; j < plan->count; j++)
-            if (table_names_equal(table->heirs.items[i],
-                                  entry_find_table(&plan->items[j], catalog)->name))
+        for (size_t j = 0; j < tables->plan->count; j++) {
+            const struct table *other =
+                catalog_find(&tables->catalog, plan_table_name(tables, &tables->plan->items[j]));
+            if (other && table_names_equal(table->heirs.items[i], other->name))
                 return true;
+        }
     return false;
 }

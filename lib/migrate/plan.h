@@ -8,7 +8,8 @@
 enum mode { MODE_INSERT, MODE_UPSERT, MODE_MIRROR };
 
 struct entry {
-    struct table_name table;
+    struct table_name table, target; /* the same, unless the row says otherwise */
+    const char *options, *files;     /* either may be NULL */
     long section;
     const char *select, *join, *where; /* any may be NULL */
     bool reloads;
@@ -27,13 +28,22 @@ struct plan {
 /* `parameter` may be NULL. */
 struct plan plan_read(const char *path, const char *parameter);
 
-/* The catalog entries of the plan's tables. */
-struct catalog plan_read_catalog(const struct plan *plan, struct connection *connection);
-const struct table *entry_find_table(const struct entry *entry, const struct catalog *catalog);
+enum plan_side { PLAN_IN_SOURCE, PLAN_IN_TARGET };
+
+/* The catalog entries of the plan's tables, on one side. */
+struct plan_tables {
+    const struct plan *plan;
+    enum plan_side side;
+    struct catalog catalog;
+};
+
+struct plan_tables plan_read_tables(const struct plan *plan, enum plan_side side,
+                                    struct connection *connection);
+/* An entry's table as this database names it, whether or not it is there. */
+struct table_name plan_table_name(const struct plan_tables *tables, const struct entry *entry);
 /* Whether a table that inherits from this one is in the plan too, so that its rows must be left to
  * it. */
-bool plan_has_heir(const struct plan *plan, const struct table *table,
-                   const struct catalog *catalog);
+bool plan_has_heir(const struct plan_tables *tables, const struct table *table);
 
 /* SQL with each ? that is not in a literal, a name or a comment replaced by the parameter, as a
  * value. */

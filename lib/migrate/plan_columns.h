@@ -11,6 +11,9 @@ enum plan_column {
     PLAN_RELOADS,
     PLAN_KEY,
     PLAN_MODE,
+    PLAN_OPTIONS,
+    PLAN_TARGET,
+    PLAN_FILES,
     PLAN_COLUMNS,
 };
 
@@ -18,7 +21,8 @@ static inline const char *plan_column_name(enum plan_column column)
 {
     static const char *const names[] = {"SchemaName",     "TableName",     "Section",
                                         "SelectCriteria", "JoinCriteria",  "WhereCriteria",
-                                        "NeedToDelete",   "LookupColumns", "Mode"};
+                                        "NeedToDelete",   "LookupColumns", "Mode",
+                                        "SyncOptions",    "TargetTable",   "SourceFiles"};
     return names[column];
 }
 

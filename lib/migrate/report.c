@@ -3,9 +3,9 @@
 #include "base/text.h"
 #include "migrate/migrate.h"
 
-static const char *const tally_names[] = {"inserted",         "updated",         "deleted",
-                                          "ignored",          "reject",          "cascaded",
-                                          "source_rows_read", "target_rows_read"};
+static const char *const tally_names[] = {"inserted",  "updated",          "deleted",
+                                          "unchanged", "ignored",          "reject",
+                                          "cascaded",  "source_rows_read", "target_rows_read"};
 
 /* The others are in --stats, and rejects and cascades are told on standard error. */
 enum { TALLIES_SHOWN = TALLY_REJECTED };
@@ -42,7 +42,7 @@ static size_t widest_table(const struct plan *plan)
 {
     size_t width = strlen("table");
     for (size_t i = 0; i < plan->count; i++)
-        width = MAX(width, text_width(span_of(table_name_text(plan->items[i].table))));
+        width = MAX(width, text_width(span_of(table_name_text(plan->items[i].target))));
     return width;
 }
 
@@ -69,13 +69,13 @@ void report_as_table(const struct migration *migration, struct buf *out)
         }
         for (size_t i = 0; i < plan->count && verdict == VERDICT_DONE; i++) {
             add_cell(out, target->database->label, target_width);
-            add_cell(out, table_name_text(plan->items[i].table), table_width);
+            add_cell(out, table_name_text(plan->items[i].target), table_width);
             for (size_t tally = 0; tally < TALLIES_SHOWN; tally++)
                 buf_printf(out, "%10" PRIu64 "%c", target->outcome->tallies[i][tally],
                            tally + 1 < TALLIES_SHOWN ? ' ' : '\n');
         }
     }
-    if (migration->settings.only_compares)
+    if (migration->only_compares)
         buf_add_text(out, "this was a check, so nothing was changed\n");
     else if (migration->dry_run || migration->script_folder)
         buf_printf(out, "%s, so nothing was changed\n",
@@ -100,7 +100,7 @@ const char *report_as_json(const struct migration *migration)
         buf_add_text(&out, ", \"tables\": [");
         for (size_t i = 0; i < migration->plan.count && is_done; i++) {
             buf_printf(&out, "%s{\"table\": ", i ? ", " : "");
-            text_add_json(&out, span_of(table_name_text(migration->plan.items[i].table)));
+            text_add_json(&out, span_of(table_name_text(migration->plan.items[i].target)));
             for (enum tally tally = 0; tally < TALLIES; tally++)
                 buf_printf(&out, ", \"%s\": %" PRIu64, tally_names[tally],
                            outcome->tallies[i][tally]);

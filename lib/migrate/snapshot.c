@@ -2,27 +2,15 @@
 
 #include <dirent.h>
 
-#include "csv/rejects.h"
-#include "state/source.h"
+#include "io/claim.h"
 
-static struct extent copy_all(struct input *from, struct spill *to)
+static struct export export_of_entry(const struct plan_tables *tables, const struct entry *entry,
+                                     const struct table *table, struct connection *connection)
 {
-    struct extent extent = {to->size, 0};
-    for (struct span seen; (seen = stream_peek(&from->stream, OUTPUT_CHUNK)).size;) {
-        extent.size += spill_write(to, seen).size;
-        stream_skip(&from->stream, seen.size);
-    }
-    input_close(from);
-    return extent;
-}
-
-static struct export export_of_entry(const struct plan *plan, const struct entry *entry,
-                                     const struct catalog *catalog, struct connection *connection)
-{
+    const struct plan *plan = tables->plan;
     const struct dialect *dialect = connection->dialect;
-    const struct table *table = entry_find_table(entry, catalog);
     const char *from =
-        format("%s x%s%s", quote_rows(dialect, table->name, plan_has_heir(plan, table, catalog)),
+        format("%s x%s%s", quote_rows(dialect, table->name, plan_has_heir(tables, table)),
                entry_joins(plan, entry, dialect), entry_filter(plan, entry, dialect));
     if (!entry->select)
         return export_of_table(table, NULL, from);
@@ -33,47 +21,52 @@ static struct export export_of_entry(const struct plan *plan, const struct entry
     return chosen;
 }
 
-static struct snapshot snapshot_new(const struct plan *plan, const char *temp_dir)
+void snapshot_of_database(struct migration *migration, const struct database *database)
 {
-    return (struct snapshot){spill_new(temp_dir), NEW_ARRAY(struct snapshot_part, plan->count)};
-}
-
-struct snapshot snapshot_of_database(const struct plan *plan, const struct database *database,
-                                     const struct layout *layout, const char *temp_dir,
-                                     const char *state_folder)
-{
-    struct snapshot snapshot = snapshot_new(plan, temp_dir);
+    const struct plan *plan = &migration->plan;
     struct connection *connection = connection_open(database, ACCESS_READ);
-    snapshot.database = database;
-    snapshot.layout = layout;
+    migration->source = database;
+    migration->snapshot = spill_new(migration->resources.temp_dir);
     connection_hold_still(connection);
-    struct catalog catalog = plan_read_catalog(plan, connection);
+    struct plan_tables tables = plan_read_tables(plan, PLAN_IN_SOURCE, connection);
+    if (migration->create)
+        catalog_read_designs(connection, &tables.catalog);
     for (size_t i = 0; i < plan->count; i++) {
-        struct snapshot_part *part = &snapshot.parts[i];
-        part->export = export_of_entry(plan, &plan->items[i], &catalog, connection);
-        part->table = plan->items[i].select ? NULL : entry_find_table(&plan->items[i], &catalog);
-        export_tag(&part->export, connection->dialect);
-        part->name = format("the source's %s", part->export.name);
+        const struct entry *entry = &plan->items[i];
+        struct extract *extract = migration->syncs[i].extract;
+        if (entry->files)
+            fail_at(plan->name, entry->line, "SourceFiles needs a folder for --from");
+        const struct table *table =
+            catalog_require(&tables.catalog, plan_table_name(&tables, entry));
+        extract->export = export_of_entry(&tables, entry, table, connection);
+        extract->table = entry->select ? NULL : table;
     }
-    for (struct snapshot_part *part = snapshot.parts; part < snapshot.parts + plan->count; part++)
-        part->extent = copy_all(
-            source_read(connection, &part->export, part->table, state_folder, &part->state),
-            &snapshot.spill);
+    for (const struct sync *each = migration->syncs; each < migration->syncs + plan->count;
+         each++) {
+        extract_start_export(each->extract, connection,
+                             each->duplicates ? NULL : each->state_folder);
+        extract_keep(each->extract, &migration->snapshot);
+        each->extract->kept.name = format("the source's %s", each->extract->export.name);
+    }
     connection_close(connection);
-    return snapshot;
 }
 
 /* How well a file's name suits a table: 0 for not at all. */
 static int suitability(const char *file, struct table_name table)
 {
-    const char *stems[] = {table.name, table_name_text(table)}, *endings[] = {".csv", ".csv.gz"};
+    static const char *const endings[] = {".csv",     ".csv.gz", ".csv.zst", ".csv.xz", ".csv.bz2",
+                                          ".csv.zip", ".zip",    ".parquet", ".jsonl"};
+    enum { USUAL_ENDINGS = 2 };
+    const char *stems[] = {table.name, table_name_text(table)};
     int best = 0;
-    for (size_t i = 0; i < COUNT_OF(stems) * COUNT_OF(endings); i++) {
-        char *wanted = format("%s%s", stems[i / 2], endings[i % 2]);
-        if (strcasecmp(file, wanted) == 0)
-            best = 1 + 2 * (int)(i / 2) + (strcmp(file, wanted) == 0);
-        free(wanted);
-    }
+    for (size_t stem = 0; stem < COUNT_OF(stems); stem++)
+        for (size_t ending = 0; ending < COUNT_OF(endings); ending++) {
+            char *wanted = format("%s%s", stems[stem], endings[ending]);
+            if (strcasecmp(file, wanted) == 0)
+                best =
+                    1 + 4 * (ending < USUAL_ENDINGS) + 2 * (int)stem + (strcmp(file, wanted) == 0);
+            free(wanted);
+        }
     return best;
 }
 
@@ -100,46 +93,16 @@ static const char *find_file(const char *folder, struct table_name table)
     return found;
 }
 
-struct snapshot snapshot_of_folder(const struct plan *plan, const char *folder,
-                                   const struct layout *layout, const char *temp_dir)
+void snapshot_of_folder(struct migration *migration, const char *folder)
 {
-    struct snapshot snapshot = snapshot_new(plan, temp_dir);
-    snapshot.layout = layout;
-    for (size_t i = 0; i < plan->count; i++) {
-        struct input *file = input_open(find_file(folder, plan->items[i].table));
-        snapshot.parts[i].name = file->name;
-        snapshot.parts[i].extent = copy_all(file, &snapshot.spill);
+    migration->snapshot = spill_new(migration->resources.temp_dir);
+    for (size_t i = 0; i < migration->plan.count; i++) {
+        const struct entry *entry = &migration->plan.items[i];
+        struct extract *extract = migration->syncs[i].extract;
+        const char *path =
+            entry->files ? format("%s/%s", folder, entry->files) : find_file(folder, entry->table);
+        claim_path(path, CLAIM_SOURCE);
+        extract->unread = input_open(path);
+        extract_keep(extract, &migration->snapshot);
     }
-    return snapshot;
-}
-
-struct part_input {
-    struct input input;
-    const struct snapshot *snapshot;
-    size_t entry, done;
-};
-
-static size_t read_part(struct stream *stream, char *to, size_t room)
-{
-    struct part_input *part = (struct part_input *)stream;
-    struct extent all = part->snapshot->parts[part->entry].extent;
-    struct extent piece = {all.offset + part->done, MIN(room, all.size - part->done)};
-    if (piece.size)
-        spill_read_into(&part->snapshot->spill, piece, to);
-    part->done += piece.size;
-    return piece.size;
-}
-
-struct reader *snapshot_open(const struct snapshot *snapshot, size_t entry,
-                             const struct strings *wanted)
-{
-    const struct snapshot_part *part = &snapshot->parts[entry];
-    struct part_input *input = NEW(struct part_input);
-    *input = (struct part_input){
-        {.stream.fill = read_part, .name = part->name, .fd = -1}, snapshot, entry};
-    if (!part->export.count)
-        return reader_open(&input->input, rejects_layout(&input->input, snapshot->layout), wanted);
-    struct reader *reader = reader_open_bare(&input->input, export_names(&part->export));
-    reader->layout = snapshot->layout;
-    return reader;
 }

@@ -1,41 +1,87 @@
 /* Turns each entry of the plan into a sync, and applies them all to one database. */
 #include <ctype.h>
+#include <unistd.h>
 
 #include "load/cascade.h"
 #include "migrate/migrate.h"
 #include "script/script.h"
 #include "state/state.h"
-#include "sync/sync.h"
+#include "sync/create.h"
 
-static struct sync sync_of_entry(const struct migration *migration, size_t index,
-                                 const struct catalog *catalog)
+static bool has_own_scope(const struct sync *sync)
+{
+    return sync->settings.scope.where || scope_columns(&sync->settings.scope).count;
+}
+
+void migrate_check_entry(const struct migration *migration, size_t index)
 {
     const struct entry *entry = &migration->plan.items[index];
-    const struct dialect *dialect = catalog->database->engine->dialect;
-    const struct table *table = entry_find_table(entry, catalog);
+    const struct sync *sync = &migration->syncs[index];
+    const char *clash = NULL;
+    if (has_own_scope(sync) && (entry->join || entry->reloads))
+        clash = "--where, --history and --soft-delete cannot go with JoinCriteria or NeedToDelete";
+    else if (entry->key.count && sync->by_whole_rows)
+        clash = "--whole-rows cannot go with LookupColumns";
+    else if (entry->reloads &&
+             (sync->by_whole_rows || sync->join_type != JOIN_FULL || sync->settings.no_insert))
+        clash = "--whole-rows, --partial and --no-insert cannot go with NeedToDelete";
+    else if (entry->join && sync->by_whole_rows)
+        clash = "--whole-rows cannot go with JoinCriteria";
+    if (clash)
+        fail_at(migration->plan.name, entry->line, "%s", clash);
+}
+
+/* --key, if it is given, comes before LookupColumns. */
+static const struct rules *rules_of_entry(const struct entry *entry,
+                                          const struct load_settings *settings)
+{
     struct rules *rules = NEW(struct rules);
-    rules->date_format = migration->settings.fit.date_format;
-    for (size_t i = 0; i < entry->key.count; i++) {
-        columns_require(&table->columns, entry->key.items[i], "LookupColumns");
+    *rules = *settings->rules;
+    for (size_t i = 0; i < entry->key.count && !settings->rules->key.count; i++) {
+        if (settings->catalog)
+            columns_require(&settings->catalog->columns, entry->key.items[i], "LookupColumns");
         APPEND(&rules->key, (struct ruled_column){entry->key.items[i]});
     }
+    return rules;
+}
+
+static void set_extent(struct sync *sync, const struct plan *plan, const struct entry *entry,
+                       const struct dialect *dialect)
+{
+    struct load_settings *settings = &sync->settings;
+    if (!has_own_scope(sync) && !sync->by_whole_rows) {
+        settings->joins = entry_joins(plan, entry, dialect);
+        settings->filter = entry_filter(plan, entry, dialect);
+    } else if (entry->where) {
+        const char *own = settings->scope.where,
+                   *criteria = plan_bind(plan, entry, entry->where, dialect);
+        settings->scope.where = own ? format("(%s\n) AND (%s\n)", own, criteria) : criteria;
+    }
+}
+
+static struct sync sync_of_entry(const struct migration *migration, size_t index,
+                                 const struct plan_tables *tables)
+{
+    const struct entry *entry = &migration->plan.items[index];
+    struct sync sync = migration->syncs[index];
+    struct load_settings *settings = &sync.settings;
+    settings->table = plan_table_name(tables, entry);
+    settings->catalog =
+        (migration->create ? catalog_find : catalog_require)(&tables->catalog, settings->table);
+    settings->rules = rules_of_entry(entry, settings);
+    settings->without_heirs = settings->catalog && plan_has_heir(tables, settings->catalog);
+    set_extent(&sync, &migration->plan, entry, tables->catalog.database->engine->dialect);
 
     bool clears = entry->reloads && !migration->no_delete;
     enum mode mode = entry->reloads ? MODE_INSERT : entry->mode;
-    struct sync sync = {.settings = migration->settings,
-                        .join_type = mode == MODE_MIRROR ? JOIN_FULL : JOIN_LEFT,
-                        .fetch = clears                ? FETCH_NOTHING
-                                 : mode == MODE_INSERT ? FETCH_KEYS
-                                                       : FETCH_ROWS};
-    struct load_settings *settings = &sync.settings;
-    settings->catalog = table;
-    settings->rules = rules;
+    bool deletes = mode == MODE_MIRROR || settings->apply_deletes || settings->scope.soft_delete;
+    if (!deletes || entry->reloads || (migration->no_delete && settings->scope.soft_delete))
+        sync.join_type = JOIN_LEFT;
+    sync.fetches_nothing = clears;
+    sync.is_planned = true;
     settings->apply_deletes = !migration->no_delete;
-    settings->no_insert = migration->no_load;
-    settings->no_update = migration->no_load || mode == MODE_INSERT;
-    settings->joins = entry_joins(&migration->plan, entry, dialect);
-    settings->filter = entry_filter(&migration->plan, entry, dialect);
-    settings->without_heirs = plan_has_heir(&migration->plan, table, catalog);
+    settings->no_insert |= migration->no_load;
+    settings->no_update |= migration->no_load || mode == MODE_INSERT;
     settings->reload = !clears              ? RELOAD_NONE
                        : migration->no_load ? RELOAD_REMOVES
                                             : RELOAD_REPLACES;
@@ -64,12 +110,27 @@ static void open_rejects(const struct migration *migration, size_t index, struct
         if (strchr(name, '/'))
             fail("no file of rejects can be named after the table %s", quoted(name));
         syncs[i].reject_output = output_open(format("%s/%s.csv", folder, name));
-        syncs[i].reject_limit = migration->reject_limit;
     }
 }
 
+/* NULL if it is a SQLite file that is missing, and is not to be made now. */
+static struct run *open_target(const struct migration *migration, const struct database *database,
+                               const struct resources *resources)
+{
+    bool is_missing = database->path && access(database->path, F_OK) != 0;
+    if (is_missing && migration->create &&
+        (migration->script_folder || migration->dry_run || migration->only_compares))
+        return NULL;
+    enum access access = migration->script_folder   ? ACCESS_READ
+                         : migration->only_compares ? ACCESS_COMPARE
+                         : migration->create        ? ACCESS_CREATE
+                                                    : ACCESS_WRITE;
+    return run_new(connection_open(database, access), resources);
+}
+
 /* NULL if the steps are to be run. */
-static struct script *open_script(const struct migration *migration, size_t index, struct run *run)
+static struct script *open_script(const struct migration *migration, size_t index,
+                                  const struct sync *syncs)
 {
     const struct database *database = migration->targets.items[index].database;
     if (migration->script_folder)
@@ -77,9 +138,11 @@ static struct script *open_script(const struct migration *migration, size_t inde
                            output_open(format("%s.sql", path_of_target(migration, index,
                                                                        migration->script_folder))),
                            database->lock_milliseconds);
-    return migration->settings.only_compares && !run_may_stage(run)
-               ? script_to_nowhere(database->engine)
-               : NULL;
+    bool must_pretend = !syncs->target ||
+                        create_must_pretend(syncs, migration->plan.count, database->engine->dialect,
+                                            migration->dry_run) ||
+                        (migration->only_compares && !run_may_stage(syncs->target));
+    return must_pretend ? script_to_nowhere(database->engine) : NULL;
 }
 
 static void take_turns(struct run *run, const struct sync *syncs, size_t count)
@@ -91,18 +154,76 @@ static void take_turns(struct run *run, const struct sync *syncs, size_t count)
     free(tables);
 }
 
-static void note_tallies(uint64_t *tallies, const struct sync *sync,
-                         const struct snapshot_part *source)
+static void note_tallies(uint64_t *tallies, const struct sync *sync)
 {
     tallies[TALLY_INSERTED] = sync->changed[OP_INSERT];
     tallies[TALLY_UPDATED] = sync->changed[OP_UPDATE];
     tallies[TALLY_DELETED] = sync->changed[OP_DELETE];
-    tallies[TALLY_IGNORED] = sync_unchanged(sync) + sync_left_out(sync);
+    tallies[TALLY_UNCHANGED] = sync_unchanged(sync);
+    tallies[TALLY_IGNORED] = sync_left_out(sync);
     tallies[TALLY_REJECTED] = sync_rejected(sync);
     tallies[TALLY_CASCADED] = cascade_total(sync->load);
-    if (!state_rows_read(source->state, &tallies[TALLY_SOURCE_READ]))
+    if (!state_rows_read(sync->extract->state, &tallies[TALLY_SOURCE_READ]))
         tallies[TALLY_SOURCE_READ] = sync->source->rows;
     tallies[TALLY_TARGET_READ] = sync->target_rows_read;
+}
+
+static struct sync *plan_syncs(const struct migration *migration, size_t index, struct run *run,
+                               const struct resources *resources)
+{
+    const struct plan *plan = &migration->plan;
+    const struct database *database = migration->targets.items[index].database;
+    struct plan_tables tables = run ? plan_read_tables(plan, PLAN_IN_TARGET, run->connection)
+                                    : (struct plan_tables){plan, PLAN_IN_TARGET, {database}};
+    bool is_own_source = run && migration->no_load && migration->source &&
+                         connection_leads_to(run->connection, migration->source);
+    struct sync *syncs = NEW_ARRAY(struct sync, plan->count);
+    for (size_t i = 0; i < plan->count; i++) {
+        struct load_settings *settings = &syncs[i].settings;
+        syncs[i] = sync_of_entry(migration, i, &tables);
+        syncs[i].target = run;
+        syncs[i].resources = resources;
+        settings->is_own_source = is_own_source;
+        settings->has_hidden_references =
+            run && settings->reload && settings->catalog &&
+            connection_hides_tables(run->connection, settings->catalog->name.schema);
+    }
+    if (migration->reject_folder)
+        open_rejects(migration, index, syncs);
+    create_design(syncs, plan->count, database->engine->dialect);
+    for (size_t i = 0; i < plan->count; i++) {
+        for (size_t later = i + 1; later < plan->count; later++)
+            syncs[i].settings.refers_ahead |=
+                table_refers_to(syncs[i].settings.catalog, syncs[later].settings.catalog);
+        if (syncs[i].new_columns == NEW_COLUMNS_ADD)
+            sync_open_source(&syncs[i]);
+    }
+    return syncs;
+}
+
+static void stage(struct sync *sync, struct steps *steps, size_t part)
+{
+    if (!sync->source)
+        sync_open_source(sync);
+    sync_stage(sync, steps, part);
+    reader_close(sync->source);
+}
+
+/* Making a table starts the transaction, so those that are there are read first. */
+static void stage_all(struct sync *syncs, size_t count, struct steps *steps)
+{
+    bool are_all_new = true;
+    for (size_t i = 0; i < count; i++)
+        if (!syncs[i].design) {
+            stage(&syncs[i], steps, i);
+            are_all_new = false;
+        }
+    create_tables(syncs, count, steps);
+    for (size_t i = 0; i < count; i++)
+        if (syncs[i].design) {
+            syncs[i].may_load_directly = are_all_new;
+            stage(&syncs[i], steps, i);
+        }
 }
 
 void migrate_target(const struct migration *migration, size_t index,
@@ -110,44 +231,17 @@ void migrate_target(const struct migration *migration, size_t index,
 {
     const struct plan *plan = &migration->plan;
     const struct target *target = &migration->targets.items[index];
-    bool checks = migration->settings.only_compares;
-    enum access access = migration->script_folder ? ACCESS_READ
-                         : checks                 ? ACCESS_COMPARE
-                                                  : ACCESS_WRITE;
-    struct run *run = run_new(connection_open(target->database, access), resources);
-    struct script *script = open_script(migration, index, run);
+    bool checks = migration->only_compares;
+    struct run *run = open_target(migration, target->database, resources);
+    struct sync *syncs = plan_syncs(migration, index, run, resources);
+    struct script *script = open_script(migration, index, syncs);
     struct steps *steps = script ? &script->steps : &run->steps;
-    struct catalog catalog = plan_read_catalog(plan, run->connection);
-    struct sync *syncs = NEW_ARRAY(struct sync, plan->count);
-    for (size_t i = 0; i < plan->count; i++)
-        syncs[i] = sync_of_entry(migration, i, &catalog);
-    const struct database *source = migration->snapshot.database;
-    bool is_own_source =
-        migration->no_load && source && connection_leads_to(run->connection, source);
-    if (migration->reject_folder)
-        open_rejects(migration, index, syncs);
     if (!script && !checks)
         take_turns(run, syncs, plan->count);
-    for (size_t i = 0; i < plan->count; i++) {
-        const struct strings *key = &plan->items[i].key;
-        syncs[i].target = run;
-        syncs[i].settings.has_hidden_references =
-            syncs[i].settings.reload &&
-            connection_hides_tables(run->connection, syncs[i].settings.catalog->name.schema);
-        syncs[i].settings.is_own_source = is_own_source;
-        syncs[i].resources = resources;
-        syncs[i].state_folder = migration->state_folder;
-        syncs[i].source = snapshot_open(
-            &migration->snapshot, i, key->count ? key : &syncs[i].settings.catalog->columns.names);
-        if (source)
-            syncs[i].typed_source = (struct typed_source){source->engine->dialect,
-                                                          &migration->snapshot.parts[i].export};
-        sync_stage(&syncs[i], steps, i);
-        reader_close(syncs[i].source);
-    }
+    stage_all(syncs, plan->count, steps);
     sync_apply(syncs, plan->count, steps, migration->dry_run);
     for (size_t i = 0; i < plan->count; i++)
-        note_tallies(target->outcome->tallies[i], &syncs[i], &migration->snapshot.parts[i]);
+        note_tallies(target->outcome->tallies[i], &syncs[i]);
 
     if (script) {
         script_close(script, !migration->dry_run);
@@ -164,7 +258,8 @@ void migrate_target(const struct migration *migration, size_t index,
     target->outcome->verdict = VERDICT_DONE;
     for (size_t i = 0; i < plan->count; i++)
         sync_notice(&syncs[i]);
-    connection_close(run->connection);
+    if (run)
+        connection_close(run->connection);
     for (size_t i = 0; i < plan->count; i++)
         sync_save_state(&syncs[i]);
     free(syncs);

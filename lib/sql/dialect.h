@@ -26,11 +26,38 @@ struct spelling {
     const char *(*skip_token)(const char *sql, const char *at);
 };
 
-/* What --create declares. */
+/* What --create declares. Types may have {size} and {scale}. */
 struct declarations {
-    const char *number, *boolean, *time, *uuid, *binary, *text, *text_key;
+    const char *smallint, *integer, *bigint, *decimal, *real, *double_precision, *boolean;
+    const char *date, *time, *timestamp, *zoned, *uuid;
+    const char *binary, *text;
+    const char *varchar, *padded,
+        *varbinary;         /* these have limits; the third is only for an index */
+    const char *numbers[4]; /* ever wider, for numbers of no known size; the last is NULL */
+    int most_digits, most_scale, most_fraction, most_varchar; /* the third is of a second */
+    int most_indexed;   /* characters of text in one index; 0 if there is no such limit */
+    int row_characters; /* likewise, of all the bounded text in a row */
+    size_t longest_name;
+    bool has_nan, zoned_ends_in_2038;
+    const char *exact_collation; /* for text in an index, if the default would ignore case */
     const char *table_options;
+
+    const char *serial;       /* follows the type of a column that the database numbers */
+    const char *serial_index; /* optional: {column}, which needs an index of its own */
+    const char *rowid; /* if set, only a primary key of one column, of this type, can be numbered */
+    const char *now, *today, *truth[2]; /* defaults; the first has {scale} */
+    const char *create_schema;          /* optional, if it is missing: {schema}, {schema_literal},
+                                           {statement_literal} */
+    /* {table} or {bare}, {name}, {columns}; {not_null} is WHERE for those that may be NULL, or "".
+     */
+    const char *add_unique;
+    bool constraints_are_inline; /* a table gets its primary and foreign keys when it is made */
+    bool has_few_cascades;       /* it refuses actions that might reach a table by two paths */
 };
+
+#define STANDARD_DECLARATIONS                                                                      \
+    .smallint = "smallint", .integer = "int", .bigint = "bigint",                                  \
+    .decimal = "decimal({size},{scale})", .date = "date"
 
 /* Expressions. */
 struct phrases {
@@ -169,6 +196,7 @@ struct statements {
     const char *before_insert, *after_insert;
     const char *sequence_advances; /* an expression that gives a statement, or the empty string */
     const char *after_advances;
+    const char *defer_references; /* optional: until the commit, those that can be */
     const char *suspend_references,
         *resume_references; /* where each row is checked as it goes in */
 };

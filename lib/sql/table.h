@@ -13,6 +13,12 @@ struct table_column {
     bool fills_in_null; /* as an auto-increment column does */
     bool is_picky;      /* it may refuse a value that its type takes, as a domain does */
     bool is_collated;   /* text that is spelled differently may be equal */
+
+    /* Only catalog_read_designs sets these. */
+    bool is_serial; /* the database numbers it */
+    const char
+        *declaration; /* for a copy in the same kind of database; NULL if it may lack the type */
+    const char *default_sql;
 };
 
 struct unique_index {
@@ -23,7 +29,12 @@ struct unique_index {
 
 /* What a foreign key does to a row whose parent is deleted, or has its referenced values changed.
  */
-enum reference_action { REFERENCE_REFUSES, REFERENCE_DELETES, REFERENCE_CHANGES };
+enum reference_action {
+    REFERENCE_REFUSES,
+    REFERENCE_DELETES,
+    REFERENCE_SETS_NULL,
+    REFERENCE_SETS_DEFAULT
+};
 
 struct reference {
     const char *name;
@@ -31,6 +42,7 @@ struct reference {
     const char *child_label; /* for people */
     struct strings columns, parent_columns;
     enum reference_action on_delete, on_update;
+    bool is_partial; /* only some of the table's partitions have it */
 };
 
 struct references {
@@ -48,6 +60,9 @@ struct table {
         size_t count, capacity;
     } indexes;
     struct references references;
+    /* From catalog_read_designs: its triggers and the like, in words; and the columns that they
+     * stamp. */
+    struct strings extras, stamped;
     struct {
         struct table_name *items;
         size_t count, capacity;

@@ -3,9 +3,11 @@
 #include "db/catalog.h"
 #include "load/cascade.h"
 #include "load/expressions.h"
+#include "schema/design.h"
 #include "state/state.h"
 #include "sync/bad_rows.h"
 #include "sync/capture.h"
+#include "sync/create.h"
 #include "sync/estimate.h"
 #include "sync/seen.h"
 #include "sync/sync.h"
@@ -78,6 +80,7 @@ static void change(const struct applying *it, bool is_dry_run)
             it->loads[i]->withdrawn = 0;
         check(it);
     }
+    create_constraints(it->syncs, it->count, it->steps);
     loads_prove(it->steps, it->loads, it->count, is_dry_run);
 }
 
@@ -160,8 +163,27 @@ uint64_t sync_left_out(const struct sync *sync)
     return left_out[OP_INSERT] + left_out[OP_UPDATE] + left_out[OP_DELETE];
 }
 
+struct strings sync_missing_columns(const struct sync *sync)
+{
+    const struct table *table = sync->settings.catalog;
+    struct columns own = columns_new("the load", scope_columns(&sync->settings.scope));
+    size_t *twins = columns_pair(&table->columns, &sync->source->columns);
+    struct strings names = {0};
+    for (size_t i = 0; i < table->columns.names.count; i++)
+        if (twins[i] == NO_COLUMN && !table->details[i].is_computed &&
+            !columns_has(&own, table->columns.names.items[i]))
+            APPEND(&names, table->columns.names.items[i]);
+    free(twins);
+    return names;
+}
+
 void sync_notice(const struct sync *sync)
 {
+    if (sync->design)
+        design_notice(sync->design);
+    for (size_t i = 0; i < sync->added_columns.count; i++)
+        notice("the column %s is new to %s", quoted(sync->added_columns.items[i]),
+               sync->settings.catalog->columns.owner);
     bad_rows_notice(sync);
     cascade_notice(sync->load);
     if (sync->capture && sync->load->settings->has_hidden_references)

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/location.h"
 #include "csv/selection.h"
 #include "load/expressions.h"
 #include "load/set_aside.h"
@@ -90,7 +91,7 @@ void bad_rows_spare_keys(struct sync *sync)
 static void add_field(void *context, size_t column, struct span field, struct buf *out)
 {
     const struct sync *sync = context;
-    const struct export *export = sync->typed_source.export;
+    const struct export *export = sync->extract->dialect ? &sync->extract->export : NULL;
     const struct layout *layout = sync->source->layout;
     if (!export || !field.size) {
         buf_add_padded(out, field);
@@ -114,6 +115,7 @@ void bad_rows_write(const struct sync *sync)
 void bad_rows_notice(const struct sync *sync)
 {
     struct rejects_tally tally = rejects_tally(sync->settings.rejects);
+    struct location bad_key = location_of(sync->source->name, tally.first_bad_key);
     if (tally.rows)
         notice("%" PRIu64 " row%s of %s could not be loaded into %s; see %s", tally.rows,
                tally.rows == 1 ? "" : "s", sync->source->name,
@@ -126,5 +128,5 @@ void bad_rows_notice(const struct sync *sync)
     else if (sync->load->withholds_deletes)
         notice("nothing is deleted from %s, since the key on line %" PRIu64
                " of %s could not be read",
-               sync->settings.catalog->columns.owner, tally.first_bad_key, sync->source->name);
+               sync->settings.catalog->columns.owner, bad_key.line, bad_key.file);
 }

@@ -1,84 +1,202 @@
 #include "sync/create.h"
 
-struct design {
-    const struct dialect *dialect;
-    struct table *table;
-    struct strings names, definitions;
-};
+#include "csv/partial.h"
+#include "db/catalog.h"
+#include "schema/parquet.h"
+#include "schema/statements.h"
+#include "spelling/spelling.h"
 
-static const char *declaration_for(const struct declarations *declarations, unsigned rule_flags,
-                                   bool is_key)
+static struct origin origin_of(const struct extract *extract, const struct columns *columns)
 {
-    switch (rule_flags & RULE_TYPES) {
-    case RULE_NUM:
-        return declarations->number;
-    case RULE_BOOL:
-        return declarations->boolean;
-    case RULE_TIME:
-        return declarations->time;
-    case RULE_UUID:
-        return declarations->uuid;
-    case RULE_HEX:
-        return declarations->binary;
-    default:
-        return is_key && declarations->text_key ? declarations->text_key : declarations->text;
+    struct origin origin = {columns, NULL, extract->dialect, extract->table,
+                            &extract->layout->renames};
+    if (!extract->dialect)
+        return origin;
+    struct type *types = NEW_ARRAY(struct type, extract->export.count);
+    for (size_t i = 0; i < extract->export.count; i++)
+        types[i] = extract->export.items[i].type;
+    origin.types = types;
+    return origin;
+}
+
+static struct strings unloaded_columns(const struct sync *sync, const struct columns *source)
+{
+    struct strings names = strings_copy(sync->split.drop);
+    if (rejects_are_in(source))
+        strings_add_all(&names, *STRINGS(REJECT_LINE, REJECT_REASON));
+    return names;
+}
+
+/* Bad rows are passed over here, and left for the load to report. */
+static void survey(const struct sync *sync, struct reader *rows)
+{
+    struct block block = {0};
+    rejects_new(rows, false, sync->resources->temp_dir);
+    spelling_watch(rows, sync->settings.rules, true);
+    while (reader_next(rows, &block))
+        design_survey(sync->design, &block);
+    block_free(&block);
+}
+
+static void design_one(struct sync *sync, const struct dialect *dialect)
+{
+    const struct load_settings *settings = &sync->settings;
+    struct strings key = rules_key_names(settings->rules);
+    struct reader *rows = extract_open(sync->extract, &key);
+    struct origin origin = origin_of(sync->extract, &rows->columns);
+    if (!origin.dialect)
+        origin.types = parquet_types(kept_open(&sync->extract->kept), rows->columns.names.count);
+    if (!origin.table && !key.count && !sync->by_whole_rows && !settings->reload)
+        fail_usage("to make the table %s, name its key columns with --key, or give --whole-rows",
+                   quoted(table_name_text(settings->table)));
+    rules_require(settings->rules, &rows->columns);
+    struct strings dropped = unloaded_columns(sync, &rows->columns);
+    sync->design =
+        design_new(dialect, settings->table, origin, settings->rules, &dropped, &settings->scope);
+    sync->design->table.is_in_default_schema = !settings->table.schema;
+    if (design_needs_survey(sync->design))
+        survey(sync, rows);
+    reader_close(rows);
+}
+
+/* A row can be set aside only if its constraint is there to refuse it. */
+static bool builds_first(const struct sync *sync, const struct dialect *dialect)
+{
+    return dialect->ddl_commits || sync->reject_output;
+}
+
+void create_design(struct sync *syncs, size_t count, const struct dialect *dialect)
+{
+    struct counterpart *all = NEW_ARRAY(struct counterpart, count);
+    for (size_t i = 0; i < count; i++) {
+        struct sync *sync = &syncs[i];
+        if (!sync->settings.catalog) {
+            design_one(sync, dialect);
+            sync->settings.catalog = &sync->design->table;
+            sync->settings.is_new = sync->fetches_nothing = true;
+            sync->settings.reload = RELOAD_NONE;
+        }
+        all[i] = (struct counterpart){sync->extract->table, sync->settings.catalog, sync->design};
     }
+    designs_settle(all, count, builds_first(syncs, dialect));
+    free(all);
 }
 
-static void add_column(struct design *design, const char *name, unsigned rule_flags, bool is_key)
+static bool lacks(const struct sync *sync, size_t field, const size_t *twins)
 {
-    if (!name)
-        return;
-    const char *declaration = declaration_for(design->dialect->declarations, rule_flags, is_key);
-    const char *without_collation =
-        alloc_string((struct span){declaration, strcspn(declaration, " ")});
-    design->table->details[design->names.count].type =
-        design->dialect->type_declared(without_collation);
-    APPEND(&design->names, name);
-    APPEND(&design->definitions, format("%s %s", quote_name(design->dialect, name), declaration));
+    const struct columns *source = &sync->source->columns;
+    struct columns unloaded = columns_new("--drop", unloaded_columns(sync, source));
+    return twins[field] == NO_COLUMN && !is_partial_mark(source->names.items[field]) &&
+           !columns_has(&unloaded, source->names.items[field]);
 }
 
-const struct table *create_design(const struct dialect *dialect, const struct columns *source,
-                                  const struct strings *dropped, struct load_settings *settings)
+static struct strings new_columns_of(const struct sync *sync)
 {
-    const struct scope *scope = &settings->scope;
-    struct key key = key_bind(settings->rules, source, true);
-    struct rule *rules = rules_by_column(settings->rules, source);
-    bool *is_dropped = columns_flag(source, dropped, "--drop");
-    struct design design = {dialect, NEW(struct table)};
-    struct table *table = design.table;
-    *table = (struct table){settings->table, !settings->table.schema,
-                            .details = NEW_ARRAY(struct table_column, source->names.count + 4)};
-    struct unique_index primary = {.is_primary = true};
-    for (size_t part = 0; part < key.count; part++)
-        APPEND(&primary.columns, source->names.items[key.columns[part]]);
-    struct columns key_columns = columns_new("--key", primary.columns);
+    const struct columns *source = &sync->source->columns;
+    size_t *twins = columns_pair(source, &sync->settings.catalog->columns);
+    struct strings names = {0};
     for (size_t i = 0; i < source->names.count; i++)
-        if (!is_dropped[i] && !is_partial_mark(source->names.items[i]))
-            add_column(&design, source->names.items[i], rules[i].flags,
-                       columns_has(&key_columns, source->names.items[i]));
-    add_column(&design, scope->history.from, RULE_TIME, false);
-    add_column(&design, scope->history.to, RULE_TIME, false);
-    add_column(&design, scope->history.current, scope->flag_values.count ? 0 : RULE_BOOL, false);
-    bool is_flag = scope->flag_values.count && !scope_has_history(scope);
-    add_column(&design, scope->soft_delete, is_flag ? 0 : RULE_TIME, false);
+        if (lacks(sync, i, twins))
+            APPEND(&names, source->names.items[i]);
+    free(twins);
+    return names;
+}
 
-    struct strings unique = {0};
-    for (size_t i = 0; i < primary.columns.count; i++)
-        APPEND(&unique, quote_name(dialect, primary.columns.items[i]));
-    if (!scope_has_history(scope)) {
-        APPEND(&table->indexes, primary);
-        APPEND(&design.definitions, format("PRIMARY KEY (%s)", join_strings(&unique, ", ")));
-    } else if (scope->history.from) {
-        APPEND(&unique, quote_name(dialect, scope->history.from));
-        APPEND(&design.definitions, format("UNIQUE (%s)", join_strings(&unique, ", ")));
+bool create_must_pretend(const struct sync *syncs, size_t count, const struct dialect *dialect,
+                         bool is_dry_run)
+{
+    for (const struct sync *each = syncs; each < syncs + count; each++)
+        if ((each->settings.only_compares || (is_dry_run && dialect->ddl_commits)) &&
+            (each->design || (each->new_columns == NEW_COLUMNS_ADD && new_columns_of(each).count)))
+            return true;
+    return false;
+}
+
+static void run_definition(struct steps *steps, const char *statement)
+{
+    if (!steps->dialect->ddl_commits && !steps->stages_before_begin) {
+        steps_begin(steps);
+        steps->has_changes = true;
     }
-    table->columns = columns_new(format("table %s", quoted(table_label(table))), design.names);
-    settings->create_first =
-        format("CREATE TABLE %s (\n  %s)%s", quote_table(dialect, table->name),
-               join_strings(&design.definitions, ",\n  "),
-               dialect->declarations->table_options ? dialect->declarations->table_options : "");
-    free(rules);
-    free(is_dropped);
-    return table;
+    steps_statement(steps, statement);
+}
+
+static void add_constraints(const struct sync *syncs, size_t count, struct steps *steps)
+{
+    for (const struct sync *each = syncs; each < syncs + count; each++)
+        for (size_t i = 0; each->design && i < each->design->indexes.count; i++)
+            steps_statement(steps, each->design->indexes.items[i]);
+    for (const struct sync *each = syncs; each < syncs + count; each++)
+        for (size_t i = 0; each->design && i < each->design->references.count; i++)
+            steps_statement(steps, each->design->references.items[i]);
+}
+
+void create_tables(const struct sync *syncs, size_t count, struct steps *steps)
+{
+    for (const struct sync *each = syncs; each < syncs + count; each++)
+        if (each->design) {
+            run_definition(steps, each->design->create_schema);
+            run_definition(steps, each->design->create);
+        }
+    if (builds_first(syncs, steps->dialect))
+        add_constraints(syncs, count, steps);
+}
+
+void create_constraints(const struct sync *syncs, size_t count, struct steps *steps)
+{
+    if (!builds_first(syncs, steps->dialect))
+        add_constraints(syncs, count, steps);
+}
+
+/* Its rows have not been seen, so the type is the first that its kind calls for. */
+static void add_columns(struct sync *sync, struct steps *steps, struct strings names)
+{
+    static const struct scope no_scope;
+    const struct dialect *dialect = steps->dialect;
+    const struct table *before = sync->settings.catalog;
+    const struct columns *source = &sync->source->columns;
+    struct origin origin = origin_of(sync->extract, source);
+    struct strings others = {0};
+    struct columns added = columns_new("--new-columns", names);
+    for (size_t i = 0; i < source->names.count; i++)
+        if (!columns_has(&added, source->names.items[i]))
+            APPEND(&others, source->names.items[i]);
+    origin.table = NULL;
+    struct rules rules = {.as = sync->settings.rules->as};
+    const struct design *design =
+        design_new(dialect, before->name, origin, &rules, &others, &no_scope);
+
+    struct table *table = NEW(struct table);
+    struct strings all = strings_copy(before->columns.names);
+    *table = *before;
+    table->details = NEW_ARRAY(struct table_column, all.count + design->count);
+    memcpy(table->details, before->details, all.count * sizeof *table->details);
+    for (const struct designed_column *each = design->items; each < design->items + design->count;
+         each++) {
+        run_definition(steps,
+                       format("ALTER TABLE %s ADD %s %s NULL", quote_table(dialect, table->name),
+                              quote_name(dialect, each->name), *each->ladder.items));
+        table->details[all.count].type = each->type;
+        APPEND(&all, each->name);
+    }
+    table->columns = columns_new(before->columns.owner, all);
+    sync->settings.catalog = table;
+    sync->added_columns = names;
+}
+
+void create_new_columns(struct sync *sync, struct steps *steps)
+{
+    struct strings names = sync->new_columns ? new_columns_of(sync) : (struct strings){0};
+    struct strings key = rules_key_names(sync->settings.rules);
+    struct columns lacking = columns_new("--new-columns", names);
+    for (size_t i = 0; i < key.count; i++)
+        if (columns_has(&lacking, key.items[i]))
+            fail("%s lacks the key column %s, which --new-columns does not cover",
+                 sync->settings.catalog->columns.owner, quoted(key.items[i]));
+    if (names.count && sync->new_columns == NEW_COLUMNS_ADD) {
+        add_columns(sync, steps, names);
+    } else if (names.count) {
+        sync->split.drop = strings_copy(sync->split.drop);
+        strings_add_all(&sync->split.drop, names);
+    }
 }

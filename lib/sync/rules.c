@@ -13,12 +13,12 @@ static struct ruled_columns choose_key(const struct sync *sync)
     struct strings found = table_choose_key(settings->catalog, &sync->source->columns, &unneeded);
     for (size_t i = 0; i < found.count && !settings->rules->key.count; i++)
         APPEND(&key, (struct ruled_column){found.items[i]});
-    if (!key.count && sync->fetch != FETCH_NOTHING)
+    if (!key.count && !sync->fetches_nothing)
         fail(
             "%s has neither a primary key nor just one unique index whose columns are all in %s\n"
             "name the key with %s, or give --whole-rows",
             settings->catalog->columns.owner, sync->source->name,
-            settings->joins ? "LookupColumns" : "--key");
+            sync->is_planned ? "LookupColumns" : "--key");
     return key;
 }
 
@@ -60,9 +60,9 @@ struct twin {
 static void note_types(const struct sync *sync, struct sync_rules *rules, struct twin twin,
                        const struct dialect *dialect, bool is_empty)
 {
-    const struct type *from = &sync->typed_source.export->items[twin.source].type,
+    const struct type *from = &sync->extract->export.items[twin.source].type,
                       *to = &twin.column->type;
-    bool is_same = sync->typed_source.dialect == dialect && strcasecmp(from->name, to->name) == 0;
+    bool is_same = sync->extract->dialect == dialect && strcasecmp(from->name, to->name) == 0;
     /* A key that was stored as text is still that row's, though the source has it as a number. */
     bool may_be_respelled = twin.is_key && !is_empty && to->kind == TYPE_UNKNOWN;
     bool stays_a_number =
@@ -117,36 +117,36 @@ struct sync_rules *sync_rules_new(struct sync *sync, const struct dialect *diale
     for (size_t i = 0; i < source->names.count; i++) {
         const char *name = source->names.items[i];
         rules->conversions[i].is_key = is_key[i];
-        if (sync->typed_source.export)
-            rules->conversions[i].from = &sync->typed_source.export->items[i].type;
+        if (sync->extract->dialect)
+            rules->conversions[i].from = &sync->extract->export.items[i].type;
         if (is_partial_mark(name) && sync->settings.reload)
             fail("rows were set aside from %s, so reloading from it would lose them",
                  source->owner);
         if ((columns_has(&dropped, name) || is_partial_mark(name)) && !is_key[i])
             continue;
         if (twins[i] == NO_COLUMN)
-            split_fail_no_twin(source, &table->columns, name);
+            fail(
+                "%s has a column %s that %s lacks\npair it with --map SOURCE=TARGET, leave it out "
+                "with --drop, or give --new-columns ignore or add; %s",
+                source->owner, quoted(name), table->columns.owner,
+                columns_suggest(&table->columns, name));
         const struct table_column *column = &table->details[twins[i]];
         if (column->is_computed && !is_key[i]) {
             APPEND(&sync->split.drop, name);
             continue;
         }
-        rules->fetched[twins[i]] = is_key[i] || sync->fetch != FETCH_KEYS;
+        rules->fetched[twins[i]] = true;
         struct twin twin = {i, column, &rules->notes[twins[i]], given[i].flags, is_key[i]};
         twin.note->is_ignored =
             !is_key[i] && (columns_has(&ignored, name) ||
                            (compared.names.count && !columns_has(&compared, name)));
-        if (sync->typed_source.export)
+        if (sync->extract->dialect)
             note_types(sync, rules, twin, dialect, is_empty);
         add_rules(rules, name, twin, &sync->settings.fit);
     }
     /* A delete is refused if any of its row's values has changed. */
     for (size_t i = 0; i < table->columns.names.count && sync->split.with_old; i++)
         rules->fetched[i] |= !table->details[i].is_computed;
-    if (sync->fetch == FETCH_KEYS) {
-        sync->split.compare = key_names;
-        sync->split.target_is_narrowed = true;
-    }
     free(is_key);
     free(given);
     free(twins);

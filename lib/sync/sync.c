@@ -5,7 +5,9 @@
 #include "load/reconcile.h"
 #include "load/set_aside.h"
 #include "load/surplus.h"
+#include "spelling/spelling.h"
 #include "sync/bad_rows.h"
+#include "sync/create.h"
 #include "sync/handover.h"
 #include "sync/rules.h"
 #include "sync/seen.h"
@@ -122,17 +124,25 @@ static void compare_and_stage(struct sync *sync, const struct sync_rules *rules,
     surplus_settle(load);
 }
 
+void sync_open_source(struct sync *sync)
+{
+    struct strings key = rules_key_names(sync->settings.rules);
+    sync->source =
+        extract_open(sync->extract, key.count ? &key : &sync->settings.catalog->columns.names);
+}
+
 void sync_stage(struct sync *sync, struct steps *steps, size_t part)
 {
     struct load_settings *settings = &sync->settings;
     settings->table = settings->catalog->name;
     settings->origin = sync->source->name;
-    settings->stays_in_scope = sync->typed_source.export;
+    settings->stays_in_scope = sync->extract->dialect;
     scope_spell_as(&settings->scope, &settings->catalog->columns);
-    if (sync->by_whole_rows && !steps->is_run && !settings->create_first)
+    if (sync->by_whole_rows && !steps->is_run && !settings->is_new)
         fail(
             "--whole-rows needs the database's answers, so it makes no script, and needs the right "
             "to make temporary tables");
+    create_new_columns(sync, steps);
     bad_rows_begin(sync);
     /* With no stage, the old values for a delta come from the comparison. */
     sync->split.with_old |= sync->capture && !steps->is_run;
@@ -145,13 +155,16 @@ void sync_stage(struct sync *sync, struct steps *steps, size_t part)
     struct sync_rules *rules = sync_rules_new(sync, steps->dialect, !from);
     settings->rules = &rules->loading;
     settings->notes = rules->notes;
+    if (!sync->is_planned)
+        spelling_require_use(sync->source, &rules->comparing);
+    spelling_watch(sync->source, &rules->comparing, false);
     settings->witnesses = from && rules->has_loose_key ? witnesses_of(sync) : WITNESS_NONE;
-    struct reader *source = sync->typed_source.export
+    struct reader *source = sync->extract->dialect
                                 ? convert_reader(sync->source, rules->conversions, steps->dialect)
                                 : sync->source;
     struct handover *handover = handover_new();
     source = with_safe_dates(sync, rules, source);
-    struct reader *target = target_open(sync, rules, from, &source);
+    struct reader *target = target_open(sync, rules, steps, from, &source);
     struct join join = prepare_join(sync, rules, source, target, handover_output(handover));
     struct strings written = split_written_names(join.router);
     for (enum op op = OP_UNCHANGED; op <= OP_DELETE; op++)

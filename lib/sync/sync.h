@@ -6,24 +6,16 @@
 #include "db/run.h"
 #include "delta/split.h"
 #include "join/join.h"
+#include "sync/extract.h"
 #include "sync/ledger.h"
 
-enum sync_fetch {
-    FETCH_ROWS,
-    FETCH_KEYS,    /* no row is an update */
-    FETCH_NOTHING, /* every row is an insert, and there need be no key */
-};
-
-/* For a source that is a database. */
-struct typed_source {
-    const struct dialect *dialect;
-    const struct export *export;
-};
+/* What is done with a column of the source that the table lacks. */
+enum new_columns { NEW_COLUMNS_ERROR, NEW_COLUMNS_IGNORE, NEW_COLUMNS_ADD };
 
 struct sync {
     struct run *target; /* through which it is read; may be NULL if nothing is fetched */
-    struct reader *source;
-    struct typed_source typed_source;
+    struct extract *extract;
+    struct reader *source;         /* see sync_open_source */
     struct load_settings settings; /* with its catalog entry, and the user's own rules */
     struct split_settings split;
     struct output
@@ -31,8 +23,11 @@ struct sync {
     enum join_type join_type;
     enum duplicates duplicates;
     const struct resources *resources;
-    enum sync_fetch fetch;
-    bool by_whole_rows; /* there is no key; see whole_rows.h */
+    bool fetches_nothing; /* every row is an insert, and there need be no key */
+    enum new_columns new_columns;
+    struct design *design; /* if the table is to be made */
+    bool by_whole_rows;    /* there is no key; see whole_rows.h */
+    bool is_planned;
     bool may_load_directly;
     struct output *reject_output; /* if set, bad rows go here, and the rest are loaded */
     struct row_limit reject_limit;
@@ -42,6 +37,7 @@ struct sync {
     /* Results. */
     uint64_t compared[OP_DELETE + 1], changed[OP_DELETE + 1];
     struct load *load;
+    struct strings added_columns;
     struct ledger ledger;
     struct export fetched; /* the columns that were read */
     struct seen *seen;
@@ -49,6 +45,8 @@ struct sync {
     uint64_t target_rows_read, salt;
 };
 
+/* Once it has a catalog entry. */
+void sync_open_source(struct sync *sync);
 /* Reads the source to its end, and stages what differs. `steps` are the target's own, or a script.
  */
 void sync_stage(struct sync *sync, struct steps *steps, size_t part);
@@ -65,7 +63,11 @@ bool sync_finds_deletes(const struct sync *sync);
 uint64_t sync_unchanged(const struct sync *sync);
 uint64_t sync_left_out(const struct sync *sync);
 uint64_t sync_rejected(const struct sync *sync);
-/* Says what else happened, even when nobody is watching: cascades, and rows set aside. */
+/* The table's columns that the source lacks, other than those that the load or the database sets.
+ */
+struct strings sync_missing_columns(const struct sync *sync);
+/* Says what else happened, even when nobody is watching: cascades, rows set aside, and what a new
+ * table lacks. */
 void sync_notice(const struct sync *sync);
 
 #endif

@@ -38,12 +38,12 @@ static const char *rows_in_scope(const struct sync *sync, const char *condition)
 
 const char *target_in_scope(const struct sync *sync)
 {
-    const char *from = sync->fetch == FETCH_NOTHING ? NULL : rows_in_scope(sync, "");
+    const char *from = sync->fetches_nothing ? NULL : rows_in_scope(sync, "");
     return from && !has_no_rows(sync->target->connection, from) ? from : NULL;
 }
 
 static struct export export_of_target(const struct sync *sync, const struct sync_rules *rules,
-                                      const char *from)
+                                      const struct steps *steps, const char *from)
 {
     const struct load_settings *settings = &sync->settings;
     const struct table *table = settings->catalog;
@@ -51,10 +51,17 @@ static struct export export_of_target(const struct sync *sync, const struct sync
     for (size_t i = 0; i < export.count; i++)
         if (rules->notes[columns_find(&table->columns, export.items[i].name)].is_tagged)
             export.items[i].type.traits |= TYPE_TAGGED;
+    struct columns added = columns_new("--new-columns", sync->added_columns);
+    for (size_t i = 0; i < export.count && !steps->is_run; i++)
+        if (columns_has(&added, export.items[i].name))
+            export.items[i] = (struct export_column){
+                export.items[i].name,
+                steps->dialect->type_declared(steps->dialect->declarations->text), "NULL"};
     bool is_whole = !settings->scope.where && !scope_columns(&settings->scope).count &&
                     !load_has_criteria(settings);
     /* Which of two rows with one key comes first must not depend on the table's size. */
-    if (table->is_large && is_whole && sync->resources->threads > 1 && !sync->duplicates)
+    if (table->is_large && is_whole && sync->resources->threads > 1 && !sync->duplicates &&
+        !steps->is_begun)
         export.large_table = &table->name;
     return export;
 }
@@ -76,10 +83,10 @@ static struct state *new_state(const struct sync *sync, struct export export)
     return state_new(sync->target->connection, &export, &request);
 }
 
-struct reader *target_open(struct sync *sync, const struct sync_rules *rules, const char *from,
-                           struct reader **source)
+struct reader *target_open(struct sync *sync, const struct sync_rules *rules,
+                           const struct steps *steps, const char *from, struct reader **source)
 {
-    struct export export = sync->fetched = export_of_target(sync, rules, from);
+    struct export export = sync->fetched = export_of_target(sync, rules, steps, from);
     if (!from) {
         struct reader *empty = NEW(struct reader);
         *empty = reader_replay(export.name, columns_new(export.name, export_names(&export)),
@@ -94,7 +101,8 @@ struct reader *target_open(struct sync *sync, const struct sync_rules *rules, co
     if (*keys) {
         export.from = rows_in_scope(sync, keys);
         export.large_table = NULL;
-    } else if ((sync->state = new_state(sync, export))) {
+    } else if (!steps->is_begun && !sync->added_columns.count &&
+               (sync->state = new_state(sync, export))) {
         return reader_open_bare(state_read(sync->state), export_names(&export));
     }
     return export_open(sync->target->connection, &export);

@@ -8,8 +8,8 @@
 /* What follows FROM, for the rows in scope; NULL if there are none. */
 const char *target_in_scope(const struct sync *sync);
 /* `from` is that. *source may be replaced by a reader of the same rows. */
-struct reader *target_open(struct sync *sync, const struct sync_rules *rules, const char *from,
-                           struct reader **source);
+struct reader *target_open(struct sync *sync, const struct sync_rules *rules,
+                           const struct steps *steps, const char *from, struct reader **source);
 void target_close(struct sync *sync, struct reader *rows);
 /* Once the load has changed the table: brings the state up to date with that. */
 void target_note_changes(struct sync *sync);

@@ -27,15 +27,37 @@ static const struct spelling spelling = {.name_quotes = "``",
                                          .skip_token = skip_token};
 
 static const struct declarations declarations = {
-    .number = "decimal(65,20)",
+    STANDARD_DECLARATIONS,
+    .real = "float",
+    .double_precision = "double",
     .boolean = "boolean",
-    .time = "datetime(6)",
+    .time = "time({scale})",
+    .timestamp = "datetime({scale})",
+    .zoned = "timestamp({scale})",
     .uuid = "char(36)",
     .binary = "longblob",
     .text = "longtext",
-    /* Unbounded text cannot be indexed, and by default text is compared without its case. */
-    .text_key = "varchar(191) COLLATE utf8mb4_bin",
-    .table_options = " ENGINE=InnoDB CHARSET utf8mb4"};
+    .varchar = "varchar({size})",
+    .padded = "char({size})",
+    .varbinary = "varbinary({size})",
+    .numbers = {"decimal(38,4)", "decimal(44,10)", "decimal(65,30)"},
+    .most_digits = 65,
+    .most_scale = 30,
+    .most_fraction = 6,
+    .most_varchar = 4000,
+    .most_indexed = 750,
+    .row_characters = 12000,
+    .longest_name = 64,
+    .zoned_ends_in_2038 = true,
+    .exact_collation = " COLLATE utf8mb4_bin",
+    .table_options = " ENGINE=InnoDB CHARSET utf8mb4",
+    .serial = " AUTO_INCREMENT",
+    .serial_index = "KEY ({column})",
+    .now = "CURRENT_TIMESTAMP({scale})",
+    .today = "(CURRENT_DATE)",
+    .truth = {"0", "1"},
+    .add_unique = "ALTER TABLE {table} ADD UNIQUE ({columns})",
+};
 
 static const struct phrases phrases = {
     .as_text = "CAST({value} AS char)",

@@ -6,7 +6,8 @@
     " AND lower(m.name) {tables}\n"
 #define ACTION(rule)                                                                               \
     "CASE f." rule                                                                                 \
-    " WHEN 'NO ACTION' THEN 0 WHEN 'RESTRICT' THEN 0 WHEN 'CASCADE' THEN 1 ELSE 2 "                \
+    " WHEN 'NO ACTION' THEN 0 WHEN 'RESTRICT' THEN 0 WHEN 'CASCADE' THEN 1 WHEN 'SET NULL' THEN "  \
+    "2 ELSE 3 "                                                                                    \
     "END AS " rule
 
 const struct catalog_queries sqlite_catalog = {
@@ -31,4 +32,17 @@ const struct catalog_queries sqlite_catalog = {
         "  " ACTION("on_delete") ", " ACTION("on_update") "\n"
         "  FROM sqlite_master m, pragma_foreign_key_list(m.name) f, sqlite_master p" WANTED
         "  AND p.type = 'table' AND p.name = f.\"table\" COLLATE NOCASE ORDER BY m.name, f.id, f.seq",
+    .designs =
+        "SELECT " TABLE ", c.name AS name, c.type AS declaration, c.dflt_value AS default_sql,\n"
+        "  c.pk AND c.type LIKE 'integer' AND (SELECT MAX(pk) FROM pragma_table_info(m.name)) = 1 AS is_serial,\n"
+        "  EXISTS (SELECT 1 FROM sqlite_master t WHERE t.type = 'trigger' AND t.tbl_name = m.name AND t.sql LIKE '%UPDATE%ON%BEGIN%'\n"
+        "    AND (t.sql LIKE '%now%' OR t.sql LIKE '%CURRENT_%')\n"
+        "    AND instr(lower(replace(replace(t.sql, ' ', ''), '\"', '')), lower('set' || c.name || '='))) AS is_stamped\n"
+        "  FROM sqlite_master m, pragma_table_xinfo(m.name) c" WANTED,
+    .extras =
+        "SELECT " TABLE ", e.type || ' ' || e.name AS name FROM sqlite_master m, sqlite_master e" WANTED
+        "  AND CASE e.type WHEN 'view' THEN e.name <> m.name AND instr(lower(e.sql), lower(m.name)) WHEN 'table' THEN 0\n"
+        "    ELSE e.tbl_name = m.name AND (e.sql NOT LIKE 'CREATE UNIQUE%' OR e.sql LIKE '%WHERE%' OR e.sql LIKE '%(%(%') END\n"
+        "UNION SELECT " TABLE ", 'its CHECK constraints' FROM sqlite_master m" WANTED "  AND m.sql LIKE '%CHECK%(%'\n"
+        "UNION SELECT " TABLE ", 'its collations' FROM sqlite_master m" WANTED "  AND m.sql LIKE '%COLLATE%'",
 };

@@ -56,12 +56,32 @@ static struct strings find_checks(const char *definition)
 static const struct spelling spelling = {
     .name_quotes = "\"\"", .add_literal = add_literal, .skip_token = skip_token};
 
-static const struct declarations declarations = {.number = "NUMERIC",
-                                                 .boolean = "BOOLEAN",
-                                                 .time = "DATETIME",
-                                                 .uuid = "UUID",
-                                                 .binary = "BLOB",
-                                                 .text = "TEXT"};
+static const struct declarations declarations = {
+    STANDARD_DECLARATIONS,
+    .real = "REAL",
+    .double_precision = "REAL",
+    .boolean = "BOOLEAN",
+    .time = "TIME",
+    .timestamp = "DATETIME",
+    .zoned = "TIMESTAMP WITH TIME ZONE",
+    .uuid = "UUID",
+    .binary = "BLOB",
+    .text = "TEXT",
+    .varchar = "VARCHAR({size})",
+    .padded = "CHAR({size})",
+    .numbers = {"NUMERIC"},
+    .most_digits = 1000,
+    .most_scale = 1000,
+    .most_fraction = 9,
+    .most_varchar = INT32_MAX - 1,
+    .longest_name = SIZE_MAX,
+    .rowid = "INTEGER",
+    .now = "CURRENT_TIMESTAMP",
+    .today = "CURRENT_DATE",
+    .truth = {"0", "1"},
+    .add_unique = "CREATE UNIQUE INDEX {name} ON {bare} ({columns})",
+    .constraints_are_inline = true,
+};
 
 static const struct phrases phrases = {
     .as_text = "CAST({value} AS text)",

@@ -28,7 +28,8 @@ struct type sqlite_type(const char *text)
 {
     static const struct known_type known[] = {
         {"|boolean|bool|bit|", {TYPE_BOOL}},
-        {"|date|datetime|timestamp|time|", {TYPE_TIMESTAMP, TYPE_LOOSE, 0, 9}},
+        {"|date|datetime|timestamp|time|timestamp with time zone|",
+         {TYPE_TIMESTAMP, TYPE_LOOSE, 0, 9}},
         {"|uuid|uniqueidentifier|", {TYPE_UUID}},
         {0},
     };

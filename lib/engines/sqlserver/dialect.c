@@ -25,14 +25,36 @@ static const struct spelling spelling = {.name_quotes = "\"\"",
                                          .skip_token = skip_token};
 
 static const struct declarations declarations = {
-    .number = "decimal(38,10)",
+    STANDARD_DECLARATIONS,
+    .real = "real",
+    .double_precision = "float",
     .boolean = "bit",
-    .time = "datetime2",
+    .time = "time({scale})",
+    .timestamp = "datetime2({scale})",
+    .zoned = "datetimeoffset({scale})",
     .uuid = "uniqueidentifier",
     .binary = "varbinary(max)",
     .text = "nvarchar(max)",
-    /* Unbounded text cannot be indexed, and by default text is compared without its case. */
-    .text_key = "nvarchar(200) COLLATE Latin1_General_100_BIN2"};
+    .varchar = "nvarchar({size})",
+    .padded = "nchar({size})",
+    .varbinary = "varbinary({size})",
+    .numbers = {"decimal(23,4)", "decimal(29,10)", "decimal(38,19)"},
+    .most_digits = 38,
+    .most_scale = 38,
+    .most_fraction = 7,
+    .most_varchar = 4000,
+    .most_indexed = 430,
+    .longest_name = 128,
+    .exact_collation = " COLLATE Latin1_General_100_BIN2",
+    .serial = " IDENTITY",
+    .now = "CURRENT_TIMESTAMP",
+    .today = "CURRENT_TIMESTAMP",
+    .truth = {"0", "1"},
+    .create_schema = "IF SCHEMA_ID({schema_literal}) IS NULL EXEC ({statement_literal})",
+    /* Without the filter, two NULLs would clash. */
+    .add_unique = "CREATE UNIQUE INDEX {name} ON {table} ({columns}){not_null}",
+    .has_few_cascades = true,
+};
 
 static const struct phrases phrases = {
     .as_text = "CONVERT(nvarchar(400), {value}, 126) COLLATE DATABASE_DEFAULT",

@@ -1,0 +1,199 @@
+#include "schema/design.h"
+
+#include "base/text.h"
+#include "csv/field.h"
+#include "csv/partial.h"
+#include "schema/ladder.h"
+
+static const char *renamed(const struct origin *origin, const char *name)
+{
+    for (size_t i = 0; origin->renames && i < origin->renames->count; i++)
+        if (strcasecmp(origin->renames->items[i].from, name) == 0)
+            return origin->renames->items[i].to;
+    return name;
+}
+
+static struct designed_column *find(const struct design *design, const char *name)
+{
+    size_t field = columns_find(design->origin.columns, name);
+    for (size_t i = 0; i < design->count && field != NO_COLUMN; i++)
+        if (design->items[i].field == field)
+            return &design->items[i];
+    return NULL;
+}
+
+struct designed_column *design_find(const struct design *design, const char *origin_name)
+{
+    return find(design, renamed(&design->origin, origin_name));
+}
+
+static void add_source_columns(struct design *design, const struct rules *rules,
+                               const struct strings *dropped)
+{
+    const struct origin *origin = &design->origin;
+    struct rule *by_column = rules_by_column(rules, origin->columns);
+    struct columns unwanted = columns_new("--drop", *dropped);
+    for (size_t i = 0; i < origin->columns->names.count; i++) {
+        const char *name = origin->columns->names.items[i];
+        if (!columns_has(&unwanted, name) && !is_partial_mark(name))
+            APPEND(design,
+                   (struct designed_column){name, i, origin->types ? &origin->types[i] : NULL,
+                                            .rule_flags = by_column[i].flags});
+    }
+    for (size_t i = 0; origin->table && i < origin->table->columns.names.count; i++) {
+        struct designed_column *column = design_find(design, origin->table->columns.names.items[i]);
+        if (column)
+            column->origin = &origin->table->details[i];
+    }
+    free(by_column);
+}
+
+static void add_own_column(struct design *design, const char *name, unsigned rule_flags)
+{
+    if (name)
+        APPEND(design, (struct designed_column){name, NO_COLUMN, .rule_flags = rule_flags});
+}
+
+static void add_bookkeeping_columns(struct design *design)
+{
+    const struct scope *scope = design->scope;
+    unsigned flag = scope->flag_values.count ? 0 : RULE_BOOL;
+    add_own_column(design, scope->history.from, RULE_TIME);
+    add_own_column(design, scope->history.to, RULE_TIME);
+    add_own_column(design, scope->history.current, flag);
+    add_own_column(design, scope->soft_delete,
+                   scope->flag_values.count && !scope_has_history(scope) ? 0 : RULE_TIME);
+    add_own_column(design, scope->inferred, flag);
+}
+
+/* False, and nothing is added, unless it has all the columns. */
+static bool add_index(struct design *design, const struct strings *names, bool is_key,
+                      bool are_origin_names)
+{
+    struct unique_index index = {.is_primary = is_key};
+    for (size_t i = 0; i < names->count; i++)
+        if (!(are_origin_names ? design_find : find)(design, names->items[i]))
+            return false;
+    for (size_t i = 0; i < names->count; i++) {
+        struct designed_column *column =
+            (are_origin_names ? design_find : find)(design, names->items[i]);
+        column->is_key |= is_key;
+        column->index_width =
+            MAX(column->index_width, names->count + scope_has_history(design->scope));
+        APPEND(&index.columns, column->name);
+    }
+    for (size_t i = 0; i < design->table.indexes.count; i++)
+        if (strcmp(join_strings(&design->table.indexes.items[i].columns, "\n"),
+                   join_strings(&index.columns, "\n")) == 0)
+            return true;
+    APPEND(&design->table.indexes, index);
+    return true;
+}
+
+/* A history has a key many times, so there only the key is kept, and gets the start of the version.
+ */
+static void add_indexes(struct design *design, const struct rules *rules)
+{
+    const struct table *origin = design->origin.table;
+    struct strings key = rules_key_names(rules);
+    for (size_t i = 0; i < key.count; i++)
+        columns_require(design->origin.columns, key.items[i], "--key");
+    bool has_key = key.count && add_index(design, &key, true, false);
+    for (size_t i = 0; origin && i < origin->indexes.count && !has_key; i++)
+        has_key = origin->indexes.items[i].is_primary &&
+                  add_index(design, &origin->indexes.items[i].columns, true, true);
+    for (size_t i = 0; origin && i < origin->indexes.count && !scope_has_history(design->scope);
+         i++)
+        if (!add_index(design, &origin->indexes.items[i].columns, false, true))
+            APPEND(&design->left_out,
+                   format("the unique index on %s",
+                          join_strings(&origin->indexes.items[i].columns, ", ")));
+    for (size_t i = 0; origin && i < origin->references.count; i++)
+        for (size_t j = 0; j < origin->references.items[i].columns.count; j++) {
+            struct designed_column *column =
+                design_find(design, origin->references.items[i].columns.items[j]);
+            if (column)
+                column->index_width =
+                    MAX(column->index_width, origin->references.items[i].columns.count);
+        }
+}
+
+static void check_name(const struct design *design, const char *name)
+{
+    size_t longest = design->dialect->declarations->longest_name;
+    if (strlen(name) > longest)
+        fail(
+            "the name %s is longer than the %zu bytes that the database allows\nshorten it, with "
+            "--map if it is a column's",
+            quoted(name), longest);
+}
+
+struct design *design_new(const struct dialect *dialect, struct table_name name,
+                          struct origin origin, const struct rules *rules,
+                          const struct strings *dropped, const struct scope *scope)
+{
+    struct design *design = NEW(struct design);
+    *design = (struct design){dialect, origin, scope, rules->date_format, {name}};
+    add_source_columns(design, rules, dropped);
+    add_bookkeeping_columns(design);
+    add_indexes(design, rules);
+    check_name(design, name.name);
+    int row_characters = 0;
+    for (struct designed_column *each = design->items; each < design->items + design->count;
+         each++) {
+        check_name(design, each->name);
+        ladder_start(design, each, &row_characters);
+    }
+    return design;
+}
+
+/* A part of a key may be NULL, which a primary key would refuse. */
+static bool may_be_null_in_key(const struct designed_column *column)
+{
+    return column->is_key && column->index_width > 1 &&
+           !(column->origin && column->origin->type.not_null);
+}
+
+bool design_needs_survey(const struct design *design)
+{
+    for (size_t i = 0; i < design->count; i++)
+        if (design->items[i].is_surveyed || may_be_null_in_key(&design->items[i]))
+            return true;
+    return false;
+}
+
+void design_survey(struct design *design, const struct block *rows)
+{
+    struct fields fields = fields_new(design->origin.columns->names.count);
+    struct buf unquoted = {0}, scratch = {0};
+    for (size_t row = 0; row < block_rows(rows); row++) {
+        fields_split(&fields, block_row(rows, row));
+        for (struct designed_column *each = design->items;
+             each < design->items + design->count && each->field != NO_COLUMN; each++) {
+            struct span field = fields_get(&fields, each->field);
+            each->has_null |= !field.size && may_be_null_in_key(each);
+            if (field.size && each->is_surveyed &&
+                !ladder_climb(design, each, field_value(field, &unquoted), &scratch) &&
+                each->index_width && each->type.kind == TYPE_TEXT)
+                fail_at(rows->reader->name, block_line(rows, row),
+                        "column %s has a value that is too long for %s, which is the most that its "
+                        "index can have\n"
+                        "make the table yourself",
+                        quoted(each->name), each->type.name);
+        }
+    }
+    fields_free(&fields);
+    buf_free(&unquoted);
+    buf_free(&scratch);
+}
+
+void design_notice(const struct design *design)
+{
+    struct strings all = strings_copy(design->left_out);
+    struct buf text = {0};
+    if (design->origin.table)
+        strings_add_all(&all, design->origin.table->extras);
+    text_add_visible(&text, span_of(join_strings(&all, "; ")));
+    if (all.count)
+        notice("not carried over to %s: %s", design->table.columns.owner, buf_string(&text));
+}

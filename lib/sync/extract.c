@@ -1,0 +1,31 @@
+#include "sync/extract.h"
+
+#include "csv/rejects.h"
+#include "state/source.h"
+
+void extract_start_export(struct extract *extract, struct connection *connection,
+                          const char *state_folder)
+{
+    extract->dialect = connection->dialect;
+    export_tag(&extract->export, connection->dialect);
+    extract->unread =
+        source_read(connection, &extract->export, extract->table, state_folder, &extract->state);
+}
+
+void extract_keep(struct extract *extract, struct spill *spill)
+{
+    extract->kept = kept_copy(extract->unread, spill);
+    extract->unread = NULL;
+}
+
+struct reader *extract_open(struct extract *extract, const struct strings *wanted)
+{
+    struct input *input = extract->unread ? extract->unread : kept_open(&extract->kept);
+    extract->unread = NULL;
+    if (!extract->dialect)
+        return reader_open(input, rejects_layout(input, extract->layout), wanted);
+    struct reader *reader = reader_open_bare(input, export_names(&extract->export));
+    reader->layout = extract->layout;
+    reader->columns = columns_rename(reader->columns, &extract->layout->renames);
+    return reader;
+}
