@@ -150,6 +150,14 @@ END
     fails 1 'could not be read as Parquet' dl-sort -k id short
 }
 
+@test "a Parquet column that DuckDB would round is refused" {
+    needs_duckdb
+    duckdb -c "COPY (SELECT 1 AS id, '2024-01-02 03:04:05.123456789'::TIMESTAMP_NS AS clock) TO 'local.parquet'"
+    # DuckDB cannot write nanoseconds with a zone, so this sets isAdjustedToUTC in the footer.
+    LC_ALL=C sed 's/\x12\x1c\x3c/\x11\x1c\x3c/' local.parquet >t.parquet
+    fails 1 'it would round the values of column clock' dl-sort -k id t.parquet
+}
+
 @test "Parquet files are parts like any other, in which no row is skipped" {
     needs_duckdb
     duckdb -c "COPY (SELECT 'name' AS name, 'id' AS id) TO 'c.parquet'"

@@ -110,9 +110,10 @@ static struct record add_irregular(struct canonical *canonical, struct span text
         if (record.is_blank && (syntax->columns > 1 || syntax->skip_empty_rows)) {
             out->size = start;
         } else if (skipping_is_header(skipping, span_from(buf_span(out), start))) {
-            count_header(canonical, canonical->skipped_headers
-                                        ? SIZE_MAX
-                                        : span_count((struct span){out->data, start}, '\n'));
+            count_header(canonical,
+                         canonical->skipped_headers
+                             ? SIZE_MAX
+                             : span_count((struct span){buf_span(out).data, start}, '\n'));
             size_t line_ends = span_count(span_from(buf_span(out), start), '\n');
             out->size = start;
             buf_add_repeated(out, '\n', line_ends);

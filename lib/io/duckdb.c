@@ -23,7 +23,7 @@ static const char parquet_script[] = SETTINGS
     "SET VARIABLE checked = (SELECT count(error('it would round the values of column ' || name))"
     "  FROM parquet_schema(" FILE_IN_SQL
     ") WHERE precision > 38"
-    "  OR logical_type LIKE 'Time%isAdjustedToUTC=1%NANOS=NanoSeconds%');"
+    "  OR regexp_matches(logical_type, '(TimeType|isAdjustedToUTC=1).*NANOS=NanoSeconds'));"
     "SET VARIABLE list = (SELECT string_agg(CASE"
     "    WHEN column_type = 'BLOB' THEN '''\\x'' || lower(hex(' || name || '))'"
     "    WHEN regexp_matches(column_type, '^(STRUCT|MAP)|\\]$') THEN 'to_json(' || name || ')'"

@@ -25,7 +25,7 @@ bool held_add(struct held *held, const struct block *block, const uint64_t *hash
     const struct scan scan = block->content.scan;
     struct held_block kept = {block_text(block), held->count, block->first_line, NULL};
     size_t lines_bytes = block->lines ? scan.count * sizeof *block->lines : 0;
-    size_t needed = (block->is_mapped ? 0 : kept.text.size) + lines_bytes +
+    size_t needed = (block->is_mapped ? 0 : kept.text.size) + lines_bytes + PADDING +
                     (held->count + scan.count + 4) * ROW_BYTES;
     if (needed > arena_left(&held->arena) || held->count > MOST_ROWS) {
         if (held->count)
