@@ -74,6 +74,8 @@ int main(int argc, char **argv)
         fail_usage("give a database with one of --table and --query, or else --cmd alone");
     const struct database *database = own.command ? NULL : database_parse(operands[0]);
 
+    /* The first line may be a row, for a later stage to read with --columns. */
+    options.source.keeps_names = true;
     struct output *out = output_open(options.output_path);
     struct reader *reader = database ? open_database(database, own.query, &load.settings)
                                      : reader_open(child_read_command(own.command), &options.source,

@@ -19,6 +19,10 @@ reads() {
     printf 'Title\n,v\n2,a\n1,b\n' | dl-sort -k column1 | is column1,v 1,b 2,a
 }
 
+@test "dl-export --cmd makes up no names, since the first line may be a row" {
+    dl-export --cmd 'echo 1,1,a' | dl-sort -k id --columns id,n,v | is id,n,v 1,1,a
+}
+
 @test "a padded title is not taken for a header with blank names" {
     csv in.csv Customers,, id,name,city 1,Ann,Oslo
     fails 1 'give --skip' dl-derive in.csv

@@ -32,6 +32,7 @@ struct stated_spelling {
 struct layout {
     const char *delimiter, *record_end, *null_marker, *encoding, *trailer;
     bool no_quote, empty_is_null;
+    bool keeps_names; /* blank and repeated ones too */
     char escape;
     struct widths widths;
     struct strings columns; /* given when there is no header */

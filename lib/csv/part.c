@@ -126,7 +126,8 @@ struct file_part *part_open(struct unpacked *file, const struct layout *layout,
         part->respelling.skipping =
             skipping_new(header.spelled[0], header.spelled[1], header.names.count);
 
-    struct strings names = part->is_stream ? header.names : names_complete(header.names);
+    struct strings names =
+        part->is_stream || layout->keeps_names ? header.names : names_complete(header.names);
     names.count = count_columns(part, &header, names, first);
     part->columns = columns_rename(columns_new(file->name, names), &layout->renames);
     /* In one column, a row could well be the column's name. */

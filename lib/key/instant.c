@@ -61,7 +61,7 @@ static bool take_offset(const char **at, struct instant *instant)
     return hours < 24 && minutes < 60 && seconds < 60;
 }
 
-static bool take_date(const char **at, struct tm *parts)
+static ALWAYS_INLINE bool take_date(const char **at, struct tm *parts)
 {
     if (!take_number(at, 4, 4, &parts->tm_year))
         return false;
@@ -101,7 +101,7 @@ static bool take_clock(const char **at, struct tm *parts, struct instant *instan
     return true;
 }
 
-static bool read_iso(const char *at, struct tm *parts, struct instant *instant)
+static ALWAYS_INLINE bool read_iso(const char *at, struct tm *parts, struct instant *instant)
 {
     instant->has_date = !(at[0] && (at[1] == ':' || (at[1] && at[2] == ':')));
     if (instant->has_date && !take_date(&at, parts))
@@ -166,8 +166,8 @@ static bool settle(struct tm parts, struct instant *instant)
 enum outcome { MISSPELLED, IMPOSSIBLE, READ };
 
 /* ISO 8601 if there is no format. */
-static inline enum outcome read_instant(struct span text, const char *date_format,
-                                        struct instant *instant)
+static ALWAYS_INLINE enum outcome read_instant(struct span text, const char *date_format,
+                                               struct instant *instant)
 {
     char string[LONGEST + 1];
     if (text.size > LONGEST || span_has(text, '\0'))
