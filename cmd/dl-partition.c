@@ -1,6 +1,7 @@
 /* dl-partition: splits a table by key, for work in parallel. */
 #include "base/progress.h"
 #include "common/options.h"
+#include "csv/table_header.h"
 #include "io/stats.h"
 #include "join/scatter.h"
 
@@ -51,8 +52,10 @@ int main(int argc, char **argv)
     struct output *header = own.header_path ? output_open(own.header_path) : NULL;
     struct side table =
         side_new(options_open_table_input(&options, operands), &options.rules, DUPLICATES_ALL);
-    for (size_t i = 0; i < (header ? 1 : own.count); i++)
-        columns_add_header(&(header ? header : parts[i])->pending, &table.reader->columns.names);
+    if (header)
+        table_header_write(header, &table.reader->columns.names);
+    for (size_t i = 0; i < own.count; i++)
+        (header ? table_header_assume : table_header_write)(parts[i], &table.reader->columns.names);
     scatter(&table, parts, own.count, &options.resources);
     *rows = table.reader->rows;
     cli_finish();

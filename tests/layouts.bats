@@ -83,6 +83,24 @@ reads() {
     reads 'id,_match\nid,_match\n' | is id,_match id,_match
 }
 
+@test "our writers quote a row that would be skipped" {
+    csv in.csv n,id,v 1,id,v '2,"x' id,v 'y",v' 3,id,v
+    dl-derive --select id,v in.csv | tee out.csv | is id,v '"id",v' '"x' id,v 'y",v' '"id",v'
+    dl-sort -k id --stats s.json out.csv >/dev/null
+    jq .rows s.json | is 3
+    csv in.csv '"id","v"' id,v
+    csv none.csv id,v
+    dl-sort -k id in.csv | is id,v '"id",v'
+    dl-diff -k id --insert - in.csv none.csv | is id,v '"id",v'
+    dl-lookup -k id --no-match - in.csv none.csv | is id,v '"id",v'
+    dl-partition -k id -n 1 -o parts --header header in.csv
+    cat header parts/* | is id,v '"id",v'
+    dl-sync -t t -k id --create --insert - in.csv shop.db | is id,v '"id",v'
+    dl-export shop.db -t t | is id,v '"id",v'
+    csv in.csv n,v 1,-- 2, '3,(1 rows affected)'
+    dl-derive --select v in.csv | dl-derive | is v '"--"' '' '(1 rows affected)'
+}
+
 @test "sqlcmd's underline is skipped only when its count confirms it" {
     reads 'id,v\n--,-\n1,a\n\n(1 rows affected)\n' | is id,v 1,a
     reads 'id,v\r\n--,-\r\n1,a\r\n\r\n(1 row affected)\r\n' --skip-last 1 | is id,v 1,a

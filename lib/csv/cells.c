@@ -1,6 +1,7 @@
 #include "csv/cells.h"
 
 #include "csv/field.h"
+#include "csv/table_header.h"
 
 struct strings cells_read(struct reader *reader, struct buf *lines)
 {
@@ -28,7 +29,7 @@ struct strings cells_read(struct reader *reader, struct buf *lines)
 void cells_copy(struct reader *reader, struct output *out)
 {
     struct block block = {0};
-    columns_add_header(&out->pending, &reader->columns.names);
+    table_header_write(out, &reader->columns.names);
     while (reader_next(reader, &block)) {
         for (size_t row = 0; row < block_rows(&block); row++) {
             buf_add_padded(&out->pending, block_row(&block, row));

@@ -2,6 +2,7 @@
 
 #include "csv/columns.h"
 #include "csv/partial.h"
+#include "csv/table_header.h"
 
 struct strings marked_names(struct strings names, size_t position)
 {
@@ -18,7 +19,7 @@ static void decide(struct marked *table, bool is_marked)
     table->is_undecided = false;
     table->is_marked = is_marked;
     struct strings names = is_marked ? marked_names(table->names, table->position) : table->names;
-    columns_add_header(&table->out->pending, &names);
+    table_header_write(table->out, &names);
     struct buf rows = {0};
     for (size_t i = 0; i < table->waiting.count; i++) {
         spill_read(&table->spill, table->waiting.items[i], &rows);

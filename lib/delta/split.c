@@ -1,5 +1,6 @@
 #include "delta/split.h"
 
+#include "csv/table_header.h"
 #include "delta/compare.h"
 #include "io/stats.h"
 
@@ -223,7 +224,7 @@ struct router *split_router(const struct columns *source, const struct columns *
     for (enum op op = OP_UNCHANGED; op <= OP_DELETE; op++) {
         router->counters[op] = settings->by_condition ? NULL : stats_counter(op_name(op));
         if ((router->outputs[op] = outputs->tables[op]))
-            columns_add_header(&outputs->tables[op]->pending, &written);
+            table_header_write(outputs->tables[op], &written);
     }
     if ((router->outputs[DELTA] = outputs->delta) && !settings->without_header)
         write_delta_header(outputs->delta, written, target, settings);

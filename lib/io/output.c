@@ -128,6 +128,7 @@ static void write_through(struct output *out, struct span data)
     diag_stop_if_failing();
     if (!data.size)
         return;
+    data = requote(&out->requoter, data);
     if (out->consume) {
         out->consume(out->context, data);
         return;
@@ -209,6 +210,7 @@ static void release(struct output *out)
     }
     buf_free(&out->pending);
     pacer_free(&out->pacer);
+    requote_free(&out->requoter);
     lender_free(&out->lender);
 }
 

@@ -10,6 +10,7 @@
 #include "base/buf.h"
 #include "io/pace.h"
 #include "io/replacement.h"
+#include "io/requote.h"
 
 #define OUTPUT_CHUNK (128 * KIB)
 
@@ -23,6 +24,7 @@ struct output {
     bool is_terminal, is_pipe;
     struct lender lender;
     struct pacer pacer;
+    struct requoter requoter;
     struct replacement *file; /* NULL if it is written in place */
     struct output *next;
 };

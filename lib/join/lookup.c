@@ -1,6 +1,7 @@
 #include "join/lookup.h"
 
 #include "csv/marked.h"
+#include "csv/table_header.h"
 
 enum { MAIN, MATCHED, UNMATCHED };
 
@@ -137,7 +138,7 @@ static void start_output(struct lookup *lookup, size_t which, struct output *out
                             lookup->router.counters[MATCH_SOURCE]};
         out = output_to(write_sifted, &lookup->sifted[which]);
     } else if (out) {
-        columns_add_header(&out->pending, &names);
+        table_header_write(out, &names);
     }
     lookup->router.outputs[which] = out;
 }

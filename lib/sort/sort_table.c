@@ -1,5 +1,6 @@
 #include "sort/sort_table.h"
 
+#include "csv/table_header.h"
 #include "sort/sorter.h"
 
 struct sort_worker {
@@ -61,7 +62,7 @@ void sort_table(struct reader *reader, const struct key *key, bool unique,
     }
     free(sort.workers);
 
-    columns_add_header(&out->pending, &reader->columns.names);
+    table_header_write(out, &reader->columns.names);
     sorter_write(sort.sorter, out, unique);
     sorter_free(sort.sorter);
     reader_unmap(reader, resources->threads);

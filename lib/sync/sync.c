@@ -1,5 +1,6 @@
 #include "sync/sync.h"
 
+#include "csv/table_header.h"
 #include "key/dates.h"
 #include "key/instant.h"
 #include "load/reconcile.h"
@@ -169,7 +170,7 @@ void sync_stage(struct sync *sync, struct steps *steps, size_t part)
     struct strings written = split_written_names(join.router);
     for (enum op op = OP_UNCHANGED; op <= OP_DELETE; op++)
         if (sync->tables[op])
-            columns_add_header(&sync->tables[op]->pending, &written);
+            table_header_write(sync->tables[op], &written);
     settings->value_count = written.count;
     sync->ledger = (struct ledger){columns_new(sync->source->name, delta_names(sync, &join)),
                                    spill_new(sync->resources->temp_dir)};
