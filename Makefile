@@ -8,7 +8,7 @@ DL_CPPFLAGS = -D_GNU_SOURCE -DDL_VERSION='"$(VERSION)"' -Ilib -Icmd \
 	-isystem /usr/include/postgresql
 DL_CFLAGS = -std=c11 -pthread $(WARNINGS)
 # libcsv and libunistring are LGPL, so everything is linked dynamically. The databases' libraries and
-# libarchive are loaded when they are needed: see lib/db/library.h.
+# libarchive are loaded when they are needed: see lib/base/library.h.
 DL_LIBS = -Wl,--as-needed -lcsv -lunistring -lisal -luriparser -lgmp -lm
 
 CPU := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))

@@ -167,3 +167,13 @@ prepare() {
     dl-derive --set 'v=(DT_DBTIMESTAMPOFFSET,7)"1999-10-11 16:34:52.1234567 + 5:35"' <<<$'v\n1' >cast.csv
     grep -c '^1999-10-11 16:34:52.1234567 *+05:35$' cast.csv | is 1
 }
+
+@test "a small partial load is settled like any other, and its rejects name their file" {
+    sqlite3 shop.db 'CREATE TABLE t (id integer PRIMARY KEY, n decimal(9,2)); INSERT INTO t VALUES (9, 9)'
+    csv a.csv 'id;n' '1;1.200'
+    fails 1 'could be 1.200 or 1200' dl-sync -t t --partial a.csv shop.db
+    csv b.csv 'id;n' '2;2,5' '3;4;5'
+    dl-sync -t t --partial --decimal , --reject bad.csv --max-reject 1 '[ab].csv' shop.db
+    sqlite3 -csv shop.db 'SELECT * FROM t' | is 1,1200 2,2.5 9,9
+    grep -c '^,,3,"""b.csv"": the row has 3 fields' bad.csv | is 1
+}

@@ -63,12 +63,18 @@ char *location_text(const char *input, uint64_t line)
     return format("%s, line %" PRIu64, found.file, found.line);
 }
 
+char *location_phrase(const char *input, uint64_t line)
+{
+    struct location found = location_of(input, line);
+    return format("line %" PRIu64 " of %s", found.line, found.file);
+}
+
 char *location_text_beside(const char *input, uint64_t line, uint64_t here)
 {
     struct location found = location_of(input, line);
     if (found.file == location_of(input, here).file)
         return format("line %" PRIu64, found.line);
-    return format("line %" PRIu64 " of %s", found.line, found.file);
+    return location_phrase(input, line);
 }
 
 /* How much of `text` is such a place; 0 if it does not start with one. */

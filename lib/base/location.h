@@ -18,6 +18,8 @@ struct location location_of(const char *input, uint64_t line);
 
 /* As in: "a.csv", line 3. The caller may free it. */
 char *location_text(const char *input, uint64_t line);
+/* As in: line 3 of "a.csv". */
+char *location_phrase(const char *input, uint64_t line);
 /* For a message about the line `here`: just "line 3", unless it is in another file. */
 char *location_text_beside(const char *input, uint64_t line, uint64_t here);
 /* A message that may have "line 3 of INPUT" or "INPUT, line 3", with each such place as its own

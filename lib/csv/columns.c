@@ -254,6 +254,17 @@ bool *columns_flag(const struct columns *columns, const struct strings *names, c
     return flags;
 }
 
+bool *columns_flag_present(const struct columns *columns, const struct strings *names)
+{
+    bool *flags = NEW_ARRAY(bool, columns->names.count);
+    for (size_t i = 0; i < names->count; i++) {
+        size_t column = columns_find(columns, names->items[i]);
+        if (column != NO_COLUMN)
+            flags[column] = true;
+    }
+    return flags;
+}
+
 size_t *columns_pair(const struct columns *from, const struct columns *to)
 {
     size_t count = from->names.count, *twins = NEW_ARRAY(size_t, count);

@@ -40,6 +40,8 @@ bool columns_clash(const struct columns *columns, const char *name);
 size_t columns_require(const struct columns *columns, const char *name, const char *option);
 /* A flag per column: whether `names` has it. */
 bool *columns_flag(const struct columns *columns, const struct strings *names, const char *option);
+/* Likewise, passing over the names that fit no column. */
+bool *columns_flag_present(const struct columns *columns, const struct strings *names);
 /* Whether one name could be a misspelling, or a shortening, of the other. */
 bool columns_are_near(const char *given, const char *known);
 /* Whether a name that is not there is a letter or two off one that is. */

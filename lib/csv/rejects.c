@@ -312,7 +312,7 @@ void rejects_write(struct rejects *rejects, struct output *out,
     struct syntax syntax = rejects->source->syntax;
     syntax = syntax_canonical(names->count, syntax.skip_empty_rows);
     struct fields fields = fields_new(names->count);
-    struct buf text = {0}, lines = {0}, scratch = {0};
+    struct buf text = {0}, lines = {0}, scratch = {0}, reason = {0};
     struct scan scan = {0};
     const struct kept_block *block = rejects->blocks.items, *scanned = NULL;
     for (size_t i = 0, row = 0; i < rejects->listed.count; i++) {
@@ -337,9 +337,14 @@ void rejects_write(struct rejects *rejects, struct output *out,
                 add_field(context, column, fields_get(&fields, column), &out->pending);
             buf_add_byte(&out->pending, ',');
         }
-        buf_add_number(&out->pending, reject.line);
+        struct location at = location_of(rejects->source->name, reject.line);
+        buf_add_number(&out->pending, at.line);
         buf_add_byte(&out->pending, ',');
-        field_add(&out->pending, without_advice(reason_of(rejects, reject, &scratch)));
+        reason.size = 0;
+        if (at.file != rejects->source->name)
+            buf_printf(&reason, "%s: ", at.file);
+        buf_add_span(&reason, without_advice(reason_of(rejects, reject, &scratch)));
+        field_add(&out->pending, buf_span(&reason));
         buf_add_byte(&out->pending, '\n');
         output_drain(out);
     }
@@ -347,6 +352,7 @@ void rejects_write(struct rejects *rejects, struct output *out,
     fields_free(&fields);
     buf_free(&text);
     buf_free(&lines);
+    buf_free(&reason);
     buf_free(&scratch);
     spill_free(&rejects->rows);
 }

@@ -11,10 +11,8 @@
 
 static noreturn void fail_at_line(const struct run *run, const char *origin, uint64_t line)
 {
-    connection_fail(
-        run->connection,
-        line ? location_restate(format("that row is on line %" PRIu64 " of %s", line, origin))
-             : NULL);
+    connection_fail(run->connection,
+                    line ? format("that row is on %s", location_phrase(origin, line)) : NULL);
 }
 
 /* The first value, or NULL. */

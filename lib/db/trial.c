@@ -125,8 +125,8 @@ static noreturn void fail_with(const struct trying *it, struct failure failure)
     it->connection->error = failure.error;
     connection_fail(it->connection,
                     failure.line > 0
-                        ? location_restate(format("that row is on line %" PRId64 " of %s",
-                                                  failure.line, it->trial->origin))
+                        ? format("that row is on %s",
+                                 location_phrase(it->trial->origin, (uint64_t)failure.line))
                         : NULL);
 }
 

@@ -6,7 +6,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#include "db/library.h"
+#include "base/library.h"
 
 #define LIBARCHIVE_FUNCTIONS(each)                                                                 \
     each(archive_read_new) each(archive_read_free) each(archive_read_open)                         \

@@ -32,10 +32,10 @@ static void add_source_columns(struct design *design, const struct rules *rules,
 {
     const struct origin *origin = &design->origin;
     struct rule *by_column = rules_by_column(rules, origin->columns);
-    struct columns unwanted = columns_new("--drop", *dropped);
+    bool *is_dropped = columns_flag_present(origin->columns, dropped);
     for (size_t i = 0; i < origin->columns->names.count; i++) {
         const char *name = origin->columns->names.items[i];
-        if (!columns_has(&unwanted, name) && !is_partial_mark(name))
+        if (!is_dropped[i] && !is_partial_mark(name))
             APPEND(design,
                    (struct designed_column){name, i, origin->types ? &origin->types[i] : NULL,
                                             .rule_flags = by_column[i].flags});
@@ -45,6 +45,7 @@ static void add_source_columns(struct design *design, const struct rules *rules,
         if (column)
             column->origin = &origin->table->details[i];
     }
+    free(is_dropped);
     free(by_column);
 }
 

@@ -115,7 +115,6 @@ void bad_rows_write(const struct sync *sync)
 void bad_rows_notice(const struct sync *sync)
 {
     struct rejects_tally tally = rejects_tally(sync->settings.rejects);
-    struct location bad_key = location_of(sync->source->name, tally.first_bad_key);
     if (tally.rows)
         notice("%" PRIu64 " row%s of %s could not be loaded into %s; see %s", tally.rows,
                tally.rows == 1 ? "" : "s", sync->source->name,
@@ -126,7 +125,7 @@ void bad_rows_notice(const struct sync *sync)
             "stands for",
             sync->settings.catalog->columns.owner);
     else if (sync->load->withholds_deletes)
-        notice("nothing is deleted from %s, since the key on line %" PRIu64
-               " of %s could not be read",
-               sync->settings.catalog->columns.owner, bad_key.line, bad_key.file);
+        notice("nothing is deleted from %s, since the key on %s could not be read",
+               sync->settings.catalog->columns.owner,
+               location_phrase(sync->source->name, tally.first_bad_key));
 }

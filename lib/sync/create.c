@@ -82,23 +82,17 @@ void create_design(struct sync *syncs, size_t count, const struct dialect *diale
     free(all);
 }
 
-static bool lacks(const struct sync *sync, size_t field, const size_t *twins)
-{
-    const struct columns *source = &sync->source->columns;
-    struct columns unloaded = columns_new("--drop", unloaded_columns(sync, source));
-    return twins[field] == NO_COLUMN && !is_partial_mark(source->names.items[field]) &&
-           !columns_has(&unloaded, source->names.items[field]);
-}
-
 static struct strings new_columns_of(const struct sync *sync)
 {
     const struct columns *source = &sync->source->columns;
+    struct strings names = {0}, unloaded = unloaded_columns(sync, source);
     size_t *twins = columns_pair(source, &sync->settings.catalog->columns);
-    struct strings names = {0};
+    bool *is_unloaded = columns_flag_present(source, &unloaded);
     for (size_t i = 0; i < source->names.count; i++)
-        if (lacks(sync, i, twins))
+        if (twins[i] == NO_COLUMN && !is_unloaded[i] && !is_partial_mark(source->names.items[i]))
             APPEND(&names, source->names.items[i]);
     free(twins);
+    free(is_unloaded);
     return names;
 }
 

@@ -107,9 +107,9 @@ struct sync_rules *sync_rules_new(struct sync *sync, const struct dialect *diale
     rules->fetched = NEW_ARRAY(bool, table->columns.names.count);
 
     struct strings key_names = rules_key_names(&rules->loading);
-    struct columns dropped = columns_new("--drop", sync->split.drop);
-    struct columns ignored = columns_new("--ignore", sync->split.ignore);
-    struct columns compared = columns_new("--compare", sync->split.compare);
+    bool *is_dropped = columns_flag_present(source, &sync->split.drop);
+    bool *is_ignored = columns_flag_present(source, &sync->split.ignore);
+    bool *is_compared = columns_flag_present(source, &sync->split.compare);
     bool *is_key = columns_flag(source, &key_names, "--key");
     struct rule *given = rules_by_column(&rules->loading, source);
     size_t *twins = columns_pair(source, &table->columns);
@@ -122,7 +122,7 @@ struct sync_rules *sync_rules_new(struct sync *sync, const struct dialect *diale
         if (is_partial_mark(name) && sync->settings.reload)
             fail("rows were set aside from %s, so reloading from it would lose them",
                  source->owner);
-        if ((columns_has(&dropped, name) || is_partial_mark(name)) && !is_key[i])
+        if ((is_dropped[i] || is_partial_mark(name)) && !is_key[i])
             continue;
         if (twins[i] == NO_COLUMN)
             fail(
@@ -138,8 +138,7 @@ struct sync_rules *sync_rules_new(struct sync *sync, const struct dialect *diale
         rules->fetched[twins[i]] = true;
         struct twin twin = {i, column, &rules->notes[twins[i]], given[i].flags, is_key[i]};
         twin.note->is_ignored =
-            !is_key[i] && (columns_has(&ignored, name) ||
-                           (compared.names.count && !columns_has(&compared, name)));
+            !is_key[i] && (is_ignored[i] || (sync->split.compare.count && !is_compared[i]));
         if (sync->extract->dialect)
             note_types(sync, rules, twin, dialect, is_empty);
         add_rules(rules, name, twin, &sync->settings.fit);
@@ -147,6 +146,9 @@ struct sync_rules *sync_rules_new(struct sync *sync, const struct dialect *diale
     /* A delete is refused if any of its row's values has changed. */
     for (size_t i = 0; i < table->columns.names.count && sync->split.with_old; i++)
         rules->fetched[i] |= !table->details[i].is_computed;
+    free(is_dropped);
+    free(is_ignored);
+    free(is_compared);
     free(is_key);
     free(given);
     free(twins);

@@ -156,8 +156,9 @@ void sync_stage(struct sync *sync, struct steps *steps, size_t part)
     struct sync_rules *rules = sync_rules_new(sync, steps->dialect, !from);
     settings->rules = &rules->loading;
     settings->notes = rules->notes;
-    if (!sync->is_planned)
+    if (!sync->is_planned && !sync->extract->dialect)
         spelling_require_use(sync->source, &rules->comparing);
+    /* Now, since the first rows may be read before the sides are made. */
     spelling_watch(sync->source, &rules->comparing, false);
     settings->witnesses = from && rules->has_loose_key ? witnesses_of(sync) : WITNESS_NONE;
     struct reader *source = sync->extract->dialect

@@ -4,7 +4,7 @@
 
 #include <mariadb/mysql.h>
 
-#include "db/library.h"
+#include "base/library.h"
 #include "engines/mysql/mysql.h"
 
 /* clang-format off */

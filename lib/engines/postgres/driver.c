@@ -2,7 +2,7 @@
 #include <libpq-fe.h>
 #include <stdatomic.h>
 
-#include "db/library.h"
+#include "base/library.h"
 #include "engines/postgres/postgres.h"
 
 /* clang-format off */

@@ -5,7 +5,7 @@
 #include <sqlite3.h>
 #include <stdatomic.h>
 
-#include "db/library.h"
+#include "base/library.h"
 #include "engines/sqlite/sqlite.h"
 
 /* clang-format off */

@@ -5,7 +5,7 @@
 #include <sql.h>
 #include <sqlext.h>
 
-#include "db/library.h"
+#include "base/library.h"
 #include "engines/sqlserver/sqlserver.h"
 
 /* clang-format off */

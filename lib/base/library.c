@@ -1,4 +1,4 @@
-#include "db/library.h"
+#include "base/library.h"
 
 #include <dlfcn.h>
 
