@@ -44,7 +44,8 @@ struct design {
     size_t count, capacity;
     struct strings left_out; /* in words */
 
-    const char *create_schema, *create;
+    const char *lacks_schema, *create_schema; /* both or neither */
+    const char *create;
     struct strings indexes, references; /* statements */
 };
 

@@ -222,13 +222,22 @@ static void write_statements(struct design *design, struct references references
         table->references = references;
     design->create = format("CREATE TABLE %s (\n  %s)%s", name, join_strings(&definitions, ",\n  "),
                             all->table_options ? all->table_options : "");
-    if (table->is_in_default_schema)
+}
+
+static void write_schema(struct design *design)
+{
+    const struct dialect *dialect = design->dialect;
+    const struct declarations *all = dialect->declarations;
+    const char *schema = design->table.name.schema;
+    if (!schema || !all->lacks_schema)
         return;
-    const char *schema = quote_name(dialect, table->name.schema);
+    const char *statement = format("CREATE SCHEMA %s", quote_name(dialect, schema));
+    design->lacks_schema =
+        FILL(all->lacks_schema, {"schema_literal", quote_literal(dialect, schema)});
     design->create_schema =
-        FILL(all->create_schema, {"schema", schema},
-             {"schema_literal", quote_literal(dialect, table->name.schema)},
-             {"statement_literal", quote_literal(dialect, format("CREATE SCHEMA %s", schema))});
+        all->create_schema
+            ? FILL(all->create_schema, {"statement_literal", quote_literal(dialect, statement)})
+            : statement;
 }
 
 void designs_settle(const struct counterpart *all, size_t count, bool builds_first)
@@ -242,6 +251,7 @@ void designs_settle(const struct counterpart *all, size_t count, bool builds_fir
             continue;
         settle_key(all[i].design);
         settle_serial(all[i].design);
+        write_schema(all[i].design);
         write_statements(all[i].design, references[i], builds_first);
     }
     free(references);

@@ -46,8 +46,9 @@ struct declarations {
     const char *serial_index; /* optional: {column}, which needs an index of its own */
     const char *rowid; /* if set, only a primary key of one column, of this type, can be numbered */
     const char *now, *today, *truth[2]; /* defaults; the first has {scale} */
-    const char *create_schema;          /* optional, if it is missing: {schema}, {schema_literal},
-                                           {statement_literal} */
+    const char *create_schema; /* optional: {statement_literal}, if that must run on its own */
+    const char *lacks_schema;  /* optional, a condition on {schema_literal}: it can be made, and is
+                                  not there */
     /* {table} or {bare}, {name}, {columns}; {not_null} is WHERE for those that may be NULL, or "".
      */
     const char *add_unique;

@@ -78,7 +78,8 @@ static inline const char *table_label(const struct table *table)
 /* Of two names from a catalog, which always have their schemas. */
 static inline bool table_names_equal(struct table_name a, struct table_name b)
 {
-    return strcmp(a.schema, b.schema) == 0 && strcmp(a.name, b.name) == 0;
+    return strcmp(a.schema ? a.schema : "", b.schema ? b.schema : "") == 0 &&
+           strcmp(a.name, b.name) == 0;
 }
 
 static inline bool reference_is_to(const struct reference *reference, const struct table *table)

@@ -106,13 +106,23 @@ bool create_must_pretend(const struct sync *syncs, size_t count, const struct di
     return false;
 }
 
-static void run_definition(struct steps *steps, const char *statement)
+static void begin_defining(struct steps *steps)
 {
     if (!steps->dialect->ddl_commits && !steps->stages_before_begin) {
         steps_begin(steps);
         steps->has_changes = true;
     }
-    steps_statement(steps, statement);
+}
+
+static void create_table(const struct design *design, struct steps *steps)
+{
+    begin_defining(steps);
+    if (design->lacks_schema &&
+        steps_when(steps, STRINGS(steps_whether(steps, design->lacks_schema)))) {
+        steps_statement(steps, design->create_schema);
+        steps_end_when(steps);
+    }
+    steps_statement(steps, design->create);
 }
 
 static void add_constraints(const struct sync *syncs, size_t count, struct steps *steps)
@@ -128,10 +138,8 @@ static void add_constraints(const struct sync *syncs, size_t count, struct steps
 void create_tables(const struct sync *syncs, size_t count, struct steps *steps)
 {
     for (const struct sync *each = syncs; each < syncs + count; each++)
-        if (each->design) {
-            run_definition(steps, each->design->create_schema);
-            run_definition(steps, each->design->create);
-        }
+        if (each->design)
+            create_table(each->design, steps);
     if (builds_first(syncs, steps->dialect))
         add_constraints(syncs, count, steps);
 }
@@ -160,6 +168,7 @@ static void add_columns(struct sync *sync, struct steps *steps, struct strings n
     const struct design *design =
         design_new(dialect, before->name, origin, &rules, &others, &no_scope);
 
+    begin_defining(steps);
     struct table *table = NEW(struct table);
     struct strings all = strings_copy(before->columns.names);
     *table = *before;
@@ -167,9 +176,9 @@ static void add_columns(struct sync *sync, struct steps *steps, struct strings n
     memcpy(table->details, before->details, all.count * sizeof *table->details);
     for (const struct designed_column *each = design->items; each < design->items + design->count;
          each++) {
-        run_definition(steps,
-                       format("ALTER TABLE %s ADD %s %s NULL", quote_table(dialect, table->name),
-                              quote_name(dialect, each->name), *each->ladder.items));
+        steps_statement(steps,
+                        format("ALTER TABLE %s ADD %s %s NULL", quote_table(dialect, table->name),
+                               quote_name(dialect, each->name), *each->ladder.items));
         table->details[all.count].type = each->type;
         APPEND(&all, each->name);
     }

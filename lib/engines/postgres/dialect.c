@@ -48,7 +48,7 @@ static const struct declarations declarations = {
     .now = "CURRENT_TIMESTAMP",
     .today = "CURRENT_DATE",
     .truth = {"false", "true"},
-    .create_schema = "CREATE SCHEMA IF NOT EXISTS {schema}",
+    .lacks_schema = "to_regnamespace(quote_ident({schema_literal})) IS NULL",
     .add_unique = "ALTER TABLE {table} ADD UNIQUE ({columns})",
 };
 

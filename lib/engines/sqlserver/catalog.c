@@ -56,9 +56,10 @@ const struct catalog_queries sqlserver_catalog = {
               "  UNION SELECT parent_object_id, 'constraint ' + name FROM sys.check_constraints\n"
               "  UNION SELECT object_id, 'index ' + name FROM sys.indexes WHERE name IS NOT NULL "
               "AND (is_unique = 0 OR has_filter = 1)\n"
-              "  UNION SELECT OBJECT_ID(QUOTENAME(TABLE_SCHEMA, '\"') + '.' + "
-              "QUOTENAME(TABLE_NAME, '\"')), 'view ' + VIEW_NAME\n"
-              "    FROM INFORMATION_SCHEMA.VIEW_TABLE_USAGE) e ON e.id = o.object_id" WANTED,
+              "  UNION SELECT t.object_id, 'view ' + v.name FROM sys.views v JOIN sys.sql_modules "
+              "m ON m.object_id = v.object_id\n"
+              "    JOIN sys.tables t ON CHARINDEX(t.name, m.definition) > 0) e ON e.id = "
+              "o.object_id" WANTED,
     .any_action =
         "SELECT TOP (1) 1 AS one FROM sys.foreign_keys\n"
         "  WHERE delete_referential_action > 0 OR update_referential_action > 0",

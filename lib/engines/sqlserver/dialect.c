@@ -50,7 +50,8 @@ static const struct declarations declarations = {
     .now = "CURRENT_TIMESTAMP",
     .today = "CURRENT_TIMESTAMP",
     .truth = {"0", "1"},
-    .create_schema = "IF SCHEMA_ID({schema_literal}) IS NULL EXEC ({statement_literal})",
+    .lacks_schema = "SCHEMA_ID({schema_literal}) IS NULL",
+    .create_schema = "EXEC ({statement_literal})",
     /* Without the filter, two NULLs would clash. */
     .add_unique = "CREATE UNIQUE INDEX {name} ON {table} ({columns}){not_null}",
     .has_few_cascades = true,
