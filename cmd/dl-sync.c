@@ -78,6 +78,13 @@ static void choose_export(struct source *source, const struct own *own, struct t
     extract->export.name = format("the source's %s", extract->export.name);
 }
 
+static void close_source(struct source *source)
+{
+    if (source->connection)
+        connection_close(source->connection);
+    source->connection = NULL;
+}
+
 /* A table that is to be made is designed from a first reading of its rows. */
 static void start_source(struct source *source, const struct own *own, const struct sync *sync)
 {
@@ -99,6 +106,7 @@ static void start_source(struct source *source, const struct own *own, const str
         APPEND(&extract->unread->listed, *source->paths);
     source->copy = spill_new(sync->resources->temp_dir);
     extract_keep(extract, &source->copy);
+    close_source(source);
 }
 
 /* NULL if the file is missing, and is not to be made now. */
@@ -269,8 +277,7 @@ static void load_source(struct job *job)
     struct steps *steps = job->script ? &job->script->steps : &sync->target->steps;
     create_tables(sync, 1, steps);
     sync_stage(sync, steps, 0);
-    if (source->connection)
-        connection_close(source->connection);
+    close_source(source);
     sync_apply(sync, 1, steps, job->load.dry_run);
 }
 

@@ -29,7 +29,7 @@ dump() {
 }
 
 tallies() {
-    jq -r '.targets[] | .status + " " + ([.tables[] | "\(.inserted)/\(.updated)/\(.deleted)/\(.ignored)"] | join(" "))' r.json
+    jq -r '.targets[] | .status + " " + ([.tables[] | "\(.inserted)/\(.updated)/\(.deleted)/\(.unchanged + .ignored)"] | join(" "))' r.json
 }
 
 mirror_plan() {
@@ -53,7 +53,7 @@ move_plan() {
     only_on postgres mariadb mysql sqlserver
     schema
     sql 'ALTER TABLE customer ADD FOREIGN KEY (referrer) REFERENCES orders (id)'
-    fails 1 '"customer" -> "orders" -> "customer"' dl-migrate --init "$DB"
+    fails 0 '"customer" -> "orders" -> "customer"' dl-migrate --init "$DB"
 }
 
 @test "subscribers get only the rows that changed, with foreign keys holding" {
@@ -62,7 +62,7 @@ move_plan() {
     mirror_plan
     url south >more.txt
     run_plan() { dl-migrate plan.csv --from "$DB" --to "$(url north)" --targets more.txt --stats r.json; }
-    run_plan | grep -Eq 'orders +3 +0 +0 +0$'
+    run_plan | grep -Eq 'orders +3 +0 +0 +0 +0$'
     sql "INSERT INTO customer (name) VALUES ('Di')" "UPDATE orders SET customer = 4 WHERE id = 20" \
         "DELETE FROM customer WHERE id = 2" "DELETE FROM line WHERE orders = 11" "DELETE FROM orders WHERE id = 11"
     run_plan

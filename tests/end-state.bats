@@ -437,7 +437,7 @@ family() {
     csv plan.csv TableName,Section,NeedToDelete,JoinCriteria 't,1,1,JOIN line l ON l.t = x.id' line,2,1,
     csv t.csv id,v 1,5
     csv line.csv id,t 1,1
-    dl-migrate plan.csv --from . --to "$DB" | grep -E ' t +1 +0 +2 +0$'
+    dl-migrate plan.csv --from . --to "$DB" | grep -E ' t +1 +0 +2 +0 +0$'
     rows | is '1|5' '3|0'
 }
 

@@ -7,11 +7,6 @@ prepare() {
     csv b.csv name,id Bo,2
 }
 
-needs_duckdb() {
-    PATH=$DL_TOOLS/duckdb/bin:$PATH
-    command -v duckdb >/dev/null || skip 'duckdb is not installed'
-}
-
 @test "zstd, xz, bzip2 and zip need no option, from a file or a pipe" {
     numbered 20000 >whole.csv
     for packer in zstd pzstd 'xz -1' bzip2 'zip -q'; do

@@ -78,3 +78,8 @@ until_true() {
     done
     return 1
 }
+
+needs_duckdb() {
+    PATH=$DL_TOOLS/duckdb/bin:$PATH
+    command -v duckdb >/dev/null || skip 'duckdb is not installed'
+}

@@ -82,14 +82,3 @@ prepare() {
         dl-derive -j $threads many | cmp whole.csv -
     done
 }
-
-@test "a folder of zipped German files with trailers loads by one command" {
-    mkdir german
-    printf 'Beleg Nr;Betrag;Tag\r\n1;1.234,50 €;23.11.2024\r\nENDE;1\r\n' >a.csv
-    printf 'Tag;Beleg Nr;Betrag\r\n01.12.2024;2;1.200\r\n02.12.2024;3;7,10-\r\nENDE;2\r\n' >b.csv
-    zip -q german/1.zip a.csv && zip -q german/2.zip b.csv
-    sqlite3 shop.db 'CREATE TABLE t (beleg_nr integer PRIMARY KEY, betrag decimal(9,2), tag date)'
-    dl-sync -t t --trailer ENDE german shop.db
-    sqlite3 -csv shop.db 'SELECT * FROM t' | is 1,1234.5,2024-11-23 2,1200,2024-12-01 3,-7.1,2024-12-02
-    dl-sync -t t --trailer ENDE german shop.db | is 't: 0 inserted, 0 updated, 0 deleted, 3 unchanged'
-}

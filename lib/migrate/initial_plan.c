@@ -59,7 +59,19 @@ static const char *options_for(const struct table *table)
                        : NULL;
 }
 
-static void write_entry(struct buf *out, const struct table *table, long section, size_t columns)
+/* Mode comes last, where a script can find it. */
+static void write_row(struct buf *out, const char *const *values, bool has_options)
+{
+    for (enum plan_column column = 0; column <= PLAN_MODE; column++) {
+        if (column == PLAN_OPTIONS && !has_options)
+            continue;
+        if (values[column])
+            field_add(out, span_of(values[column]));
+        buf_add_byte(out, column < PLAN_MODE ? ',' : '\n');
+    }
+}
+
+static void write_entry(struct buf *out, const struct table *table, long section, bool has_options)
 {
     struct strings key = table_choose_key(table, &table->columns, NULL);
     const char *values[PLAN_COLUMNS] = {[PLAN_SCHEMA] =
@@ -75,11 +87,7 @@ static void write_entry(struct buf *out, const struct table *table, long section
             "%s has no key: give it LookupColumns or the SyncOptions --whole-rows, or set "
             "NeedToDelete to reload it",
             table->columns.owner);
-    for (size_t i = 0; i < columns; i++) {
-        if (values[i])
-            field_add(out, span_of(values[i]));
-        buf_add_byte(out, i + 1 < columns ? ',' : '\n');
-    }
+    write_row(out, values, has_options);
 }
 
 void plan_write_initial(struct connection *connection, struct output *out)
@@ -88,17 +96,16 @@ void plan_write_initial(struct connection *connection, struct output *out)
     size_t count = ordering.catalog.count;
     ordering.sections = NEW_ARRAY(long, count);
     catalog_read_designs(connection, &ordering.catalog);
-    size_t columns = PLAN_OPTIONS;
+    bool has_options = false;
     for (size_t i = 0; i < count; i++)
-        if (options_for(&ordering.catalog.items[i]))
-            columns = PLAN_OPTIONS + 1;
-    struct strings header = {0};
-    for (enum plan_column column = 0; column < columns; column++)
-        APPEND(&header, plan_column_name(column));
-    columns_add_header(&out->pending, &header);
+        has_options |= options_for(&ordering.catalog.items[i]) != NULL;
+    const char *header[PLAN_COLUMNS];
+    for (enum plan_column column = 0; column < PLAN_COLUMNS; column++)
+        header[column] = plan_column_name(column);
+    write_row(&out->pending, header, has_options);
     for (long section = 1; section <= (long)count; section++)
         for (size_t i = 0; i < count; i++)
             if (section_of(&ordering, i) == section && !ordering.catalog.items[i].is_view)
-                write_entry(&out->pending, &ordering.catalog.items[i], section, columns);
+                write_entry(&out->pending, &ordering.catalog.items[i], section, has_options);
     free(ordering.sections);
 }

@@ -10,8 +10,8 @@ enum plan_column {
     PLAN_WHERE,
     PLAN_RELOADS,
     PLAN_KEY,
-    PLAN_MODE,
     PLAN_OPTIONS,
+    PLAN_MODE,
     PLAN_TARGET,
     PLAN_FILES,
     PLAN_COLUMNS,
@@ -21,8 +21,8 @@ static inline const char *plan_column_name(enum plan_column column)
 {
     static const char *const names[] = {"SchemaName",     "TableName",     "Section",
                                         "SelectCriteria", "JoinCriteria",  "WhereCriteria",
-                                        "NeedToDelete",   "LookupColumns", "Mode",
-                                        "SyncOptions",    "TargetTable",   "SourceFiles"};
+                                        "NeedToDelete",   "LookupColumns", "SyncOptions",
+                                        "Mode",           "TargetTable",   "SourceFiles"};
     return names[column];
 }
 

@@ -1,0 +1,160 @@
+#!/usr/bin/env bats
+# Tables and columns that are missing are made, from whatever the source knows of them.
+load databases
+
+# A shop in SQLite, which every kind of database can then be given.
+shop() {
+    sqlite3 shop.db "CREATE TABLE customer (id integer PRIMARY KEY, name varchar(20) NOT NULL, mail varchar(40) UNIQUE,
+            grade char(3) DEFAULT 'new', seen datetime, photo blob, boss integer REFERENCES customer);
+        CREATE TABLE orders (id integer PRIMARY KEY, customer integer NOT NULL REFERENCES customer,
+            total decimal(8,2) DEFAULT 0, code text DEFAULT (hex(randomblob(2))));
+        CREATE TRIGGER audit AFTER DELETE ON orders BEGIN SELECT 1; END;
+        CREATE VIEW big AS SELECT * FROM orders WHERE total > 5;
+        INSERT INTO customer VALUES (1, 'Ann', 'a@x', 'top', '2024-03-01 10:00:00', x'00ff', 7), (7, 'Bø', NULL, NULL, NULL, NULL, NULL),
+            (8, '', NULL, 'a', '1960-01-01 00:00:00', x'', 1);
+        INSERT INTO orders VALUES (10, 1, 12.5, 'x'), (11, 7, NULL, NULL)"
+    dl-migrate --init shop.db | sed s/upsert/mirror/ >plan.csv
+}
+
+has_no_table() {
+    run -1 dl-export "$DB" -t "$1"
+    [[ $output = *'has no table'* ]]
+}
+
+@test "a whole database arrives with its keys, constraints, defaults and numbering, and goes back" {
+    shop
+    dl-migrate plan.csv --create --from shop.db --to "$DB" 2>said
+    grep -E '"orders": .*the default of code.*trigger audit.*view big' said
+    dl-migrate plan.csv --check --from shop.db --to "$DB"
+    sql "INSERT INTO customer (name) VALUES ('Cy')" "SELECT id, grade FROM customer WHERE name = 'Cy'" | is '9|new'
+    run ! sql 'INSERT INTO customer (name) VALUES (NULL)'
+    run ! sql "INSERT INTO customer (name, mail) VALUES ('Di', 'a@x')"
+    run ! sql 'INSERT INTO orders (customer) VALUES (99)'
+    sql "DELETE FROM customer WHERE name = 'Cy'"
+    dl-migrate --init "$DB" >back.csv
+    dl-migrate back.csv --create --from "$DB" --to back.db
+    for table in customer orders; do
+        diff <(sqlite3 -quote shop.db "SELECT * FROM $table") <(sqlite3 -quote back.db "SELECT * FROM $table")
+    done
+}
+
+@test "a copy within one kind of database keeps its types and needs no --key" {
+    sql "CREATE TABLE a (id $SERIAL, n decimal(7,3) NOT NULL, name varchar(4), day date)" \
+        "INSERT INTO a (n, name, day) VALUES (1.25, 'Ann', '2024-02-29')"
+    sync --create --source-table a "$DB" | is 't: 1 inserted, 0 updated, 0 deleted, 0 unchanged'
+    sync --source-table a "$DB" | is 't: 0 inserted, 0 updated, 0 deleted, 1 unchanged'
+    sql 'INSERT INTO t (n) VALUES (2)' 'SELECT max(id) FROM t' | is 2
+    not_on sqlite
+    csv long.csv id,n,name 5,1,Annabel
+    fails 1 'line 2' sync long.csv
+}
+
+@test "a value that the first type would lose gets a wider one" {
+    sqlite3 odd.db "CREATE TABLE t (id integer PRIMARY KEY, n integer, d decimal(4,1), s varchar(2), at datetime, c char(4));
+        INSERT INTO t VALUES (1, 1, 1.5, 'ab', '2024-01-01 00:00:00', 'a'), (2, 'many', 123456.125, 'abcdef', 'soon', 'b ')"
+    sync --create odd.db
+    sync --check --apply-deletes odd.db
+    sql "SELECT n, s, at FROM t WHERE id = 2 AND d = 123456.125" | is 'many|abcdef|soon'
+    dl-export "$DB" -t t | grep -c ',b $' | is 1
+}
+
+@test "a file's table fits its own file, twice" {
+    csv new.csv a,b,c,d,e,n,at 1,x,,y,z,12,2024-01-01T10:00:00+02:00 2,x,w,y,z,1.125,2024-01-01T10:00:00Z
+    sync --create -k a:num,b,c,d,e --as n:num,at:time new.csv
+    sync -k a:num,b,c,d,e --as n:num,at:time new.csv | is 't: 0 inserted, 0 updated, 0 deleted, 2 unchanged'
+    sql 'SELECT a FROM t' | sort | is 1 2
+}
+
+@test "a pipe is surveyed too, and a file needs a key" {
+    csv new.csv id,name 1,Ann
+    fails 2 'name its key columns with --key' sync --create new.csv
+    sync --create -k id - < <(cat new.csv)
+    sql 'SELECT * FROM t' | is '1|Ann'
+}
+
+@test "a name that the database would cut is refused before anything is made" {
+    not_on sqlite
+    csv new.csv "id,$(printf 'n%.0s' {1..130})" 1,Ann
+    fails 1 'is longer than' sync --create -k id new.csv
+    has_no_table t
+}
+
+@test "a Parquet file gives its types" {
+    needs_duckdb
+    duckdb -c "COPY (SELECT 1::int AS id, 1.25::decimal(6,2) AS n, DATE '2024-02-29' AS day, '007' AS code) TO 'new.parquet'"
+    sync --create -k id --script made.sql new.parquet
+    grep -Ei '.n. decimal\(6,2\)' made.sql
+    sync --create -k id new.parquet
+    sync new.parquet | is 't: 0 inserted, 0 updated, 0 deleted, 1 unchanged'
+    sql 'SELECT id + 1, n, day, code FROM t' | is '2|1.25|2024-02-29|007'
+}
+
+@test "a check, a dry run and a script make nothing, and the script then does" {
+    shop
+    run -3 dl-migrate plan.csv --create --check --from shop.db --to "$DB" none.db
+    dl-migrate plan.csv --create --dry-run --from shop.db --to "$DB" none.db | grep -cE ' customer +3 ' | is 2
+    dl-migrate plan.csv --create --script made --from shop.db --to "$DB"
+    has_no_table customer
+    [ ! -e none.db ]
+    client <made/01-*.sql
+    dl-migrate plan.csv --check --from shop.db --to "$DB"
+}
+
+@test "a row that breaks a new constraint leaves no table, or is set aside" {
+    shop
+    sqlite3 shop.db 'INSERT INTO orders (id, customer) VALUES (12, 99)'
+    run -1 dl-migrate plan.csv --create --from shop.db --to "$DB"
+    if on mariadb mysql; then sql 'SELECT count(*) FROM customer' | is 0; else has_no_table customer; fi
+    dl-migrate plan.csv --create --reject bad --from shop.db --to "$DB"
+    sql 'SELECT id FROM orders ORDER BY id' | is 10 11
+    cut -d, -f1 bad/*/orders.csv | is id 12
+}
+
+@test "new tables join those that are there" {
+    shop
+    grep -v orders plan.csv >first.csv
+    dl-migrate first.csv --create --from shop.db --to "$DB"
+    sqlite3 shop.db "INSERT INTO customer (id, name) VALUES (9, 'Cy'); INSERT INTO orders (id, customer) VALUES (12, 9)"
+    dl-migrate plan.csv --create --from shop.db --to "$DB" | awk 'NR > 1 { print $2, $3, $6 }' | is 'customer 1 3' 'orders 3 0'
+    run ! sql 'INSERT INTO orders (customer) VALUES (99)'
+}
+
+@test "a cycle of foreign keys is copied, and loaded again where the database can wait" {
+    sqlite3 ring.db 'CREATE TABLE store (id integer PRIMARY KEY, boss integer NOT NULL REFERENCES staff);
+        CREATE TABLE staff (id integer PRIMARY KEY, store integer NOT NULL REFERENCES store);
+        INSERT INTO store VALUES (1, 5); INSERT INTO staff VALUES (5, 1)'
+    dl-migrate --init ring.db >plan.csv 2>said
+    grep -F 'form a cycle' said
+    dl-migrate plan.csv --create --from ring.db --to "$DB"
+    not_on sqlserver
+    if on postgres; then
+        sql 'ALTER TABLE store ALTER CONSTRAINT store_boss_fkey DEFERRABLE' 'ALTER TABLE staff ALTER CONSTRAINT staff_store_fkey DEFERRABLE'
+    fi
+    sqlite3 ring.db 'INSERT INTO store VALUES (2, 6); INSERT INTO staff VALUES (6, 2)'
+    dl-migrate plan.csv --from ring.db --to "$DB"
+    sqlite3 ring.db 'INSERT INTO store VALUES (3, 7); INSERT INTO staff VALUES (7, 4)'
+    run -1 dl-migrate plan.csv --from ring.db --to "$DB"
+    sql 'SELECT * FROM staff ORDER BY id' | is '5|1' '6|2'
+}
+
+@test "a column that the table lacks is refused, ignored or added" {
+    sql 'CREATE TABLE t (id int PRIMARY KEY, name varchar(9), note varchar(9))' "INSERT INTO t VALUES (1, 'Ann', 'x'), (2, 'Bo', 'y')"
+    csv new.csv id,name,City 1,Ann,Oslo 2,Bo, 3,Cy,Rome
+    fails 1 '--new-columns' sync new.csv
+    run -3 sync --new-columns add --check new.csv
+    [[ $output = *'1 inserted, 1 updated, 0 deleted, 1 unchanged (check)'* ]]
+    sync --new-columns add --dry-run new.csv
+    sync --new-columns ignore --stats run.json new.csv | is 't: 1 inserted, 0 updated, 0 deleted, 2 unchanged'
+    jq -c .missing_columns run.json | is '["note"]'
+    dl-export "$DB" -t t | sed -n 1p | is id,name,note
+    sync --new-columns add new.csv | is 't: 0 inserted, 2 updated, 0 deleted, 1 unchanged'
+    dl-export "$DB" -t t | sort | is 1,Ann,x,Oslo 2,Bo,y, 3,Cy,,Rome id,name,note,City
+}
+
+@test "a load that fails takes its new column back" {
+    not_on mariadb mysql
+    sql 'CREATE TABLE t (id int PRIMARY KEY, n int CHECK (n > 0))' 'INSERT INTO t VALUES (1, 1)'
+    csv new.csv id,n,city 1,0,Oslo
+    run -1 sync --new-columns add new.csv
+    dl-export "$DB" -t t | is id,n 1,1
+}
