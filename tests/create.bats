@@ -81,6 +81,7 @@ has_no_table() {
 
 @test "a Parquet file gives its types" {
     needs_duckdb
+    export DL_KEEP_PATH=1
     duckdb -c "COPY (SELECT 1::int AS id, 1.25::decimal(6,2) AS n, DATE '2024-02-29' AS day, '007' AS code) TO 'new.parquet'"
     sync --create -k id --script made.sql new.parquet
     grep -Ei '.n. decimal\(6,2\)' made.sql
