@@ -56,7 +56,7 @@ prepare() {
 
 teardown() {
     cd "$BATS_TEST_TMPDIR" || return
-    [ -z "${HOLDER-}" ] || release
+    [ -z "${HOLDER-}" ] || release ROLLBACK
     undo_all
 }
 

@@ -26,7 +26,9 @@ def some_row():
 def put(rows):
     values = ", ".join(f"({key}, '{name}', {n})" for key, (name, n) in rows.items())
     if rows:
-        sql(f"DELETE FROM t WHERE id IN ({str(list(rows))[1:-1]})", f"INSERT INTO t VALUES {values}")
+        sql(
+            f"DELETE FROM t WHERE id IN ({str(list(rows))[1:-1]})", f"INSERT INTO t VALUES {values}"
+        )
     table.update(rows)
 
 
@@ -77,7 +79,18 @@ def load(*options):
         source[rng.randrange(scope or 400)] = some_row()
     lines = "".join(f"{key},{name},{n}\n" for key, (name, n) in source.items())
     Path("new.csv").write_text("id,name,n\n" + lines)
-    command = "dl-sync -t t --state state --apply-deletes --max-delete 100% --stats s.json".split()
+    command = [
+        "dl-sync",
+        "-t",
+        "t",
+        "--state",
+        "state",
+        "--apply-deletes",
+        "--max-delete",
+        "100%",
+        "--stats",
+        "s.json",
+    ]
     command += ["--where", f"id < {scope}"] if scope else []
     subprocess.run([*command, *options, "new.csv", database], check=True)
     stats = json.loads(Path("s.json").read_text())

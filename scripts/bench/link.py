@@ -1,10 +1,10 @@
 """A relay on loopback to one of our own servers, which counts bytes and may act as a slow link."""
 
 import asyncio
+import ctypes
 import multiprocessing
 import socket
 import time
-
 
 
 class Link:
@@ -13,11 +13,13 @@ class Link:
     def __init__(self, server_port: int, megabits: float = 0, round_trip: float = 0) -> None:
         self.server_port, self.delay = server_port, round_trip / 2
         self.seconds_per_byte = 8e-6 / megabits if megabits else 0
-        self.received = multiprocessing.Value("q", 0)
+        self.received = multiprocessing.RawValue(ctypes.c_uint64)
         self.free_at = [0.0, 0.0]  # per direction, shared by all connections
         listener = socket.create_server(("127.0.0.1", 0))
         self.port: int = listener.getsockname()[1]
-        multiprocessing.Process(target=lambda: asyncio.run(self.serve(listener)), daemon=True).start()
+        multiprocessing.Process(
+            target=lambda: asyncio.run(self.serve(listener)), daemon=True
+        ).start()
 
     async def serve(self, listener: socket.socket) -> None:
         await (await asyncio.start_server(self.relay, sock=listener)).serve_forever()

@@ -78,7 +78,9 @@ def slow_link(shape: Shape, track: Track) -> None:
     commands["sync"] = f"{SYNC} source.csv '{url}'"
     commands["state"] = f"{SYNC} --state state source.csv '{url}'"
     prepare = primed(database, url)
-    track.run("slow link", commands, ["sync", "state"], prepare, lambda _: database.digest() == wanted)
+    track.run(
+        "slow link", commands, ["sync", "state"], prepare, lambda _: database.digest() == wanted
+    )
 
 
 def few_rows(kind: Kind, shape: Shape, track: Track) -> None:
@@ -104,7 +106,11 @@ def mariadb_pair(shape: Shape, track: Track) -> None:
     database = MariaDB(shape.names)
     shell(database.fill("source"))
     wanted = database.digest()
-    renamed = "DROP DATABASE IF EXISTS central", "CREATE DATABASE central", "RENAME TABLE t TO central.t"
+    renamed = (
+        "DROP DATABASE IF EXISTS central",
+        "CREATE DATABASE central",
+        "RENAME TABLE t TO central.t",
+    )
     shell(database.sql(*renamed))
     central = database.url.replace("/bench?", "/central?")
     load = f"{SYNC} '{central}' '{database.url}'"
@@ -114,8 +120,11 @@ def mariadb_pair(shape: Shape, track: Track) -> None:
         "sync": load,
         "state": f"{load} --state state",
     }
-    prepare = f"{database.fill('target')} && rm -rf state && {{ {load} --state state --check || [ $? = 3 ]; }}"
-    track.run("MariaDB", commands, ["sync", "state"], prepare, lambda _: database.digest() == wanted)
+    remember = f"{{ {load} --state state --check || [ $? = 3 ]; }}"
+    prepare = f"{database.fill('target')} && rm -rf state && {remember}"
+    track.run(
+        "MariaDB", commands, ["sync", "state"], prepare, lambda _: database.digest() == wanted
+    )
 
 
 REMEMBERING: dict[str, Callable[[Shape, Track], None]] = {

@@ -40,7 +40,7 @@ static struct strings find_checks(const char *definition)
     struct strings checks = {0};
     const char *start = NULL;
     size_t depth = 0;
-    for (const char *at = definition, *end; *at; at = end) {
+    for (const char *at = definition, *end; at && *at; at = end) {
         end = next_token(at);
         if (!start && span_is_ignoring_case(span_between(at, end), "check"))
             start = end;
