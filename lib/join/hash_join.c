@@ -86,6 +86,8 @@ static void take_in_block(void *context, struct block *block)
     struct intake *intake = context;
     struct hashes hashes = intake->hashes[block->worker];
     key_check_block(&intake->side->typed, block, &hashes.keys.bytes);
+    if (!intake->level)
+        period_check_block(&intake->side->times, block);
     hashes_compute(&hashes, &intake->side->key, block, intake->level);
     intake->hashes[block->worker] = hashes;
     block_take_turn(block);
@@ -161,6 +163,8 @@ static void join_held(const struct join *given, struct workspace *space, size_t 
         .new_keys = space->new_keys,
         .reorder = level ? &space->reorder : NULL,
         .workers = space->workers};
+    if (join.target.times.count)
+        probe.versions = versions_build(&probe.index, &join.target.times, join.resources->threads);
     if (picks_one_source_row(&join)) {
         index_build(&space->held[SOURCE], &join.source, join.resources->threads);
         probe.held_source = &space->held[SOURCE];
@@ -188,6 +192,7 @@ static void join_level(const struct join *join, struct workspace *space, size_t 
         holds &= fits;
         size_t mapped = holds ? reader_map(own->reader, share - share / 16) : 0;
         held_reset(&space->held[side], own->reader, share - mapped);
+        space->held[side].spare_row_bytes = own->times.count ? VERSION_BYTES : 0;
         if (holds)
             take_in(&intakes[side], own->reader);
         fits &= !intakes[side].partitions;

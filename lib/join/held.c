@@ -1,5 +1,7 @@
 #include "join/held.h"
 
+#include "base/invariant.h"
+
 /* A row, its slots in the index, and its link to the next row with the same key. */
 #define ROW_BYTES (sizeof(struct held_row) + (HELD_SLOTS_PER_ROW + 1) * sizeof(uint32_t))
 #define MOST_ROWS ((size_t)1 << 30)
@@ -26,7 +28,7 @@ bool held_add(struct held *held, const struct block *block, const uint64_t *hash
     struct held_block kept = {block_text(block), held->count, block->first_line, NULL};
     size_t lines_bytes = block->lines ? scan.count * sizeof *block->lines : 0;
     size_t needed = (block->is_mapped ? 0 : kept.text.size) + lines_bytes + PADDING +
-                    (held->count + scan.count + 4) * ROW_BYTES;
+                    (held->count + scan.count + 4) * (ROW_BYTES + held->spare_row_bytes);
     if (needed > arena_left(&held->arena) || held->count > MOST_ROWS) {
         if (held->count)
             return false;
@@ -48,6 +50,13 @@ bool held_add(struct held *held, const struct block *block, const uint64_t *hash
     }
     held->count += scan.count;
     return true;
+}
+
+void *held_take(struct held *held, size_t bytes)
+{
+    char *taken = arena_take(&held->arena, bytes);
+    INVARIANT(taken + bytes <= (char *)held_row(held, held->count - 1));
+    return taken;
 }
 
 uint64_t held_line(const struct held *held, size_t id)

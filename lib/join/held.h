@@ -31,6 +31,7 @@ struct held_block {
 struct held {
     struct arena arena;
     size_t memory_bytes, count;
+    size_t spare_row_bytes; /* more room to keep for each row; set it before the first */
     struct held_row *first;
     struct {
         struct held_block *items;
@@ -82,6 +83,9 @@ void held_free(struct held *held);
 
 /* False if there is no room; there is always room for one block. Call in the block's turn. */
 bool held_add(struct held *held, const struct block *block, const uint64_t *hashes);
+
+/* Some of the room that was kept. */
+void *held_take(struct held *held, size_t bytes);
 
 uint64_t held_line(const struct held *held, size_t id);
 /* Reads the blocks again, each under its position in `blocks`. */

@@ -128,13 +128,13 @@ struct index index_build(struct held *held, const struct side *side, size_t thre
         return *index;
     size_t tasks = howmany(held->count, ROWS_PER_TASK);
     index->size = held->count * HELD_SLOTS_PER_ROW;
-    arena_take(&held->arena, PADDING); /* the last row is read past its end while slots change */
-    index->slots = arena_take(&held->arena, index->size * sizeof(uint32_t));
+    held_take(held, PADDING); /* the last row is read past its end while slots change */
+    index->slots = held_take(held, index->size * sizeof(uint32_t));
     parallel_for(threads, tasks, clear_some, index);
     parallel_for(threads, tasks, insert_some, &building);
     if (building.found_repeat) {
         if (side->duplicates == DUPLICATES_ALL)
-            index->next = arena_take(&held->arena, held->count * sizeof(uint32_t));
+            index->next = held_take(held, held->count * sizeof(uint32_t));
         parallel_for(threads, tasks, clear_some, index);
         insert_in_order(index, side);
     }

@@ -14,6 +14,7 @@ struct side {
     struct key typed; /* columns whose values must fit their rules */
     enum duplicates duplicates;
     size_t known_bytes; /* the rows' size, or 0 if it is not known */
+    struct key times;   /* for hash_join, on both sides or neither; see period.h */
 };
 
 struct join {
@@ -33,6 +34,9 @@ void merge_join(const struct join *join);
 
 /* The inputs may be in any order. The pairs come in source order, and then the rows that only the
  * target has, in target order. Memory is bounded by the resources.
+ *
+ * With `times`, a source row pairs only with the row of its key that was valid at its time, and
+ * both sides must have DUPLICATES_ALL and no rejects.
  *
  * The target is read to its end, into memory or onto disk, before the first pair is routed, so the
  * router may use whatever the target was read through. The source is not: it may be read at the

@@ -2,6 +2,7 @@
 
 #include "csv/marked.h"
 #include "csv/table_header.h"
+#include "join/period.h"
 
 enum { MAIN, MATCHED, UNMATCHED };
 
@@ -17,7 +18,7 @@ struct lookup {
     struct selection added;
     struct buf defaults; /* the added fields of a row with no match */
     bool has_defaults, joins_unmatched;
-    struct key source_key;
+    struct side source;
     struct sifted sifted[UNMATCHED];
 };
 
@@ -50,7 +51,7 @@ static void route(const struct router *router, struct lane *lane, struct pair *p
         block_fail(
             pair->block, pair->row,
             "no match for %s\nsend such rows to --no-match FILE, or give --default NAME=VALUE",
-            key_describe(&lookup->source_key, pair->source));
+            period_describe(&lookup->source, pair->source));
     if (lookup->added.width && router->outputs[MAIN] && (!missed || lookup->has_defaults))
         write_table_row(lookup, lane, pair, &lane->pending[MAIN]);
     if (!missed && router->outputs[MATCHED])
@@ -61,7 +62,7 @@ static void route(const struct router *router, struct lane *lane, struct pair *p
     }
 }
 
-/* Narrows the target to its key and the wanted columns, and selects those from what is left. */
+/* Narrows the target to its key, its times and the wanted columns, and selects the last. */
 static struct selection narrow(struct side *target, const struct rules *rules,
                                struct strings wanted, const char *option)
 {
@@ -70,12 +71,20 @@ static struct selection narrow(struct side *target, const struct rules *rules,
     struct selection kept = {0}, selected = {0};
     for (size_t part = 0; part < target->key.count; part++)
         needed[target->key.columns[part]] = true;
+    struct strings times = {0};
+    for (size_t part = 0; part < target->times.count; part++) {
+        needed[target->times.columns[part]] = true;
+        APPEND(&times, columns->names.items[target->times.columns[part]]);
+    }
     for (size_t i = 0; i < columns->names.count; i++)
         if (needed[i])
             selection_add(&kept, i);
     free(needed);
     if (kept.width < columns->names.count)
         *target = side_new(selection_reader(target->reader, &kept), rules, target->duplicates);
+    if (times.count)
+        period_bind(target, rules, times);
+    free(times.items);
     for (size_t i = 0; i < wanted.count; i++)
         selection_add(&selected,
                       columns_require(&target->reader->columns, wanted.items[i], option));
@@ -116,8 +125,6 @@ static struct strings prepare_adding(struct lookup *lookup, struct join *join,
     }
     lookup->added = narrow(&join->target, rules, wanted, "--add");
     set_defaults(lookup, new_names, &settings->defaults);
-    join->source.duplicates = DUPLICATES_ALL;
-    join->source.key.null_is_error = false;
     return all;
 }
 
@@ -181,7 +188,13 @@ void lookup_join(struct join join, const struct rules *rules, struct affix affix
     struct strings main_names =
         adds ? prepare_adding(lookup, &join, rules, settings)
              : prepare_joining(lookup, &join, rules, affix, settings, outputs.main);
-    lookup->source_key = join.source.key;
+    if (adds || join.source.times.count) {
+        join.source.duplicates = DUPLICATES_ALL;
+        join.source.key.null_is_error = false;
+    }
+    if (join.target.times.count)
+        join.target.duplicates = DUPLICATES_ALL;
+    lookup->source = join.source;
     lookup->router = (struct router){route, .source_columns = source_names.count,
                                      .target_columns = join.target.reader->columns.names.count};
     joined_count_matches(&lookup->router);

@@ -18,6 +18,7 @@ struct lookup_outputs {
 };
 
 /* Runs a join that lacks only its router, holding no more of the target's columns than are needed.
+ * `rules` are the target's, and the sides' times, if any, are already bound.
  * An output that lacks the rows which went to `unmatched` is marked as partial. */
 void lookup_join(struct join join, const struct rules *rules, struct affix affix,
                  const struct lookup_settings *settings, struct lookup_outputs outputs);

@@ -1,5 +1,6 @@
 #include "join/probe.h"
 
+#include "base/location.h"
 #include "join/new_keys.h"
 
 /* A look-up misses the cache three times: slot, held row, text. Each is asked for this many rows
@@ -13,6 +14,7 @@ void join_worker_free(struct join_worker *worker)
     hashes_free(&worker->hashes);
     lane_free(worker->lane);
     free(worker->matches);
+    free(worker->moments);
     batch_free(&worker->new_keys);
     buf_free(&worker->captured);
 }
@@ -52,6 +54,23 @@ static bool has_key(const struct probe *probe, struct join_worker *worker, struc
     return true;
 }
 
+/* The first row with the source row's key, which becomes the pair's target, or else NO_ROW. */
+static ALWAYS_INLINE uint32_t find_key(const struct probe *probe, struct join_worker *worker,
+                                       struct pair *pair)
+{
+    const struct index *index = &probe->index;
+    uint64_t mark = held_mark_of(worker->hashes.values[pair->row]);
+    uint32_t first;
+    for (size_t at = index_home(index, mark); (first = index_candidate(index, mark, &at)) != NO_ROW;
+         at++) {
+        pair->target = held_text(index->held, first);
+        pair->target_is_split = false;
+        if (has_key(probe, worker, pair))
+            break;
+    }
+    return first;
+}
+
 /* The plain way, which serves every row. Returns the first match. Inlined, it would crowd the
  * registers of look_up_block's loop, which costs short rows a tenth of their time. */
 __attribute__((noinline)) static uint32_t look_up(const struct probe *probe,
@@ -61,15 +80,7 @@ __attribute__((noinline)) static uint32_t look_up(const struct probe *probe,
     const struct join *join = probe->join;
     const struct index *index = &probe->index;
     struct pair pair = {.source = block_row(block, row), .block = block, .row = row};
-    uint64_t mark = held_mark_of(worker->hashes.values[row]);
-    uint32_t first;
-    for (size_t at = index_home(index, mark); (first = index_candidate(index, mark, &at)) != NO_ROW;
-         at++) {
-        pair.target = held_text(index->held, first);
-        pair.target_is_split = false;
-        if (has_key(probe, worker, &pair))
-            break;
-    }
+    uint32_t first = find_key(probe, worker, &pair);
     if (first == NO_ROW) {
         pair.target = (struct span){0};
         if (join->source.duplicates == DUPLICATES_ERROR)
@@ -134,13 +145,104 @@ static void look_up_block(const struct probe *probe, struct join_worker *worker,
     worker->lane->counts[0] += identical;
 }
 
+static void refuse_rival(const struct probe *probe, struct lane *lane, const struct pair *pair,
+                         const struct version *version, struct moment at)
+{
+    const struct held *held = probe->index.held;
+    const struct side *target = &probe->join->target;
+    fields_split(&lane->target, held_text(held, version->rival));
+    if (!moment_is_before(at, period_of(&target->times, &lane->target).to))
+        return;
+    uint64_t first = held_line(held, MIN(version->row, version->rival));
+    uint64_t second = held_line(held, MAX(version->row, version->rival));
+    block_fail(pair->block, pair->row,
+               "%s fits two versions, on %s and %s\nend one of them before the other starts",
+               period_describe(&probe->join->source, pair->source),
+               location_phrase(target->reader->name, first),
+               location_text_beside(target->reader->name, second, first));
+}
+
+/* The plain way to the row that was valid at the source row's time. */
+static uint32_t find_version(const struct probe *probe, struct join_worker *worker,
+                             struct pair pair)
+{
+    uint32_t first = find_key(probe, worker, &pair);
+    struct moment at = worker->moments[pair.row];
+    const struct version *version =
+        first == NO_ROW ? NULL : versions_find(&probe->versions, first, at);
+    if (version && version->rival != NO_ROW)
+        refuse_rival(probe, worker->lane, &pair, version, at);
+    return version ? version->row : NO_ROW;
+}
+
+/* `guess` is a row with no rival that was valid at the time, but may have another key; or NO_ROW.
+ */
+static uint32_t look_up_version(const struct probe *probe, struct join_worker *worker,
+                                const struct block *block, size_t row, uint32_t guess)
+{
+    const struct held *held = probe->index.held;
+    struct pair pair = {.source = block_row(block, row), .block = block, .row = row};
+    uint32_t id = guess;
+    if (id != NO_ROW)
+        pair.target = held_text(held, id);
+    if (id == NO_ROW || !has_key(probe, worker, &pair)) {
+        id = find_version(probe, worker, pair);
+        pair.target = id == NO_ROW ? (struct span){0} : held_text(held, id);
+        pair.target_is_split = false;
+    }
+    if ((id != NO_ROW || probe->join->type != JOIN_INNER) && route(probe, worker, &pair, id)) {
+        block_take_turn(block);
+        flush(probe, worker);
+    }
+    return id;
+}
+
+/* As look_up_block, with two more misses of the cache: the key's history, and its versions. */
+static void look_up_versions(const struct probe *probe, struct join_worker *worker,
+                             const struct block *block)
+{
+    enum { NEAR = STEP / 3, MOST_FETCHED = 16 };
+    const struct index index = probe->index;
+    const struct versions versions = probe->versions;
+    const uint64_t *hashes = worker->hashes.values;
+    uint32_t *matches = worker->matches;
+    for (size_t i = 0, rows = block_rows(block); i < rows + 5 * NEAR; i++) {
+        size_t row = i;
+        if (row < rows)
+            __builtin_prefetch((void *)&index.slots[index_home(&index, held_mark_of(hashes[row]))]);
+        if ((row -= NEAR) < rows) {
+            uint64_t mark = held_mark_of(hashes[row]);
+            size_t at = index_home(&index, mark);
+            if ((matches[row] = index_candidate(&index, mark, &at)) != NO_ROW)
+                __builtin_prefetch(&versions.histories[matches[row]]);
+        }
+        if ((row -= NEAR) < rows && matches[row] != NO_ROW) {
+            struct history history = versions.histories[matches[row]];
+            for (size_t n = 0; n < MIN(history.count, MOST_FETCHED); n++)
+                __builtin_prefetch(&versions.items[history.first + n]);
+        }
+        if ((row -= NEAR) < rows && matches[row] != NO_ROW) {
+            const struct version *version =
+                versions_find(&versions, matches[row], worker->moments[row]);
+            matches[row] = version && version->rival == NO_ROW ? version->row : NO_ROW;
+            if (matches[row] != NO_ROW)
+                __builtin_prefetch(held_row(index.held, matches[row]));
+        }
+        if ((row -= NEAR) < rows && matches[row] != NO_ROW)
+            prefetch_span(held_row(index.held, matches[row])->data,
+                          held_state(index.held, matches[row]).size);
+        if ((row -= NEAR) < rows)
+            matches[row] = look_up_version(probe, worker, block, row, matches[row]);
+    }
+}
+
 /* In turn, so that of two source rows with one key it is always the later that is refused. */
 static void settle_matches(const struct probe *probe, const uint32_t *matches,
                            const struct block *block)
 {
     const struct side *source = &probe->join->source;
     const struct held held = *probe->index.held;
-    const uint32_t *next = probe->index.next;
+    const uint32_t *next = source->times.count ? NULL : probe->index.next;
     for (size_t row = 0, rows = block_rows(block); row < rows; row++) {
         if (row + STEP < rows && matches[row + STEP] < SKIPPED)
             __builtin_prefetch(held_row(&held, matches[row + STEP]), 1);
@@ -166,12 +268,21 @@ static void probe_block(void *context, struct block *block)
     const struct side *source = &probe->join->source;
     struct join_worker *worker = &probe->workers[block->worker];
     key_check_block(&source->typed, block, &worker->lane->scratch);
+    /* Before the keys, whose fields last only until other columns are located. */
+    if (source->times.count) {
+        RESERVE(worker->moments, worker->moment_capacity, block_rows(block));
+        period_read_moments(&source->times, block, worker->moments);
+    }
     hashes_compute(&worker->hashes, &source->key, block, probe->seed);
     RESERVE(worker->matches, worker->capacity, block_rows(block));
-    look_up_block(probe, worker, block);
+    if (source->times.count)
+        look_up_versions(probe, worker, block);
+    else
+        look_up_block(probe, worker, block);
 
     block_take_turn(block);
-    settle_matches(probe, worker->matches, block);
+    if (probe->join->type == JOIN_FULL || source->duplicates == DUPLICATES_ERROR)
+        settle_matches(probe, worker->matches, block);
     sorter_add(probe->new_keys, &worker->new_keys);
     flush(probe, worker);
 }

@@ -5,6 +5,7 @@
 #include "join/hashes.h"
 #include "join/index.h"
 #include "join/reorder.h"
+#include "join/versions.h"
 #include "sort/sorter.h"
 
 /* What one thread keeps from block to block. All zeroes is a new one, but for the lane. */
@@ -13,6 +14,8 @@ struct join_worker {
     struct lane *lane;
     uint32_t *matches;
     size_t capacity;
+    struct moment *moments;
+    size_t moment_capacity;
     struct batch new_keys;
     struct buf captured;
 };
@@ -22,6 +25,7 @@ void join_worker_free(struct join_worker *worker);
 struct probe {
     const struct join *join;
     struct index index;
+    struct versions versions; /* if the sides have times */
     uint64_t seed;
     const struct held *held_source; /* if its repeated keys were settled beforehand */
     struct sorter *new_keys;
