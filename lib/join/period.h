@@ -19,9 +19,10 @@ struct period {
 /* What a source row's NULL is read as: no period ends after it, so none holds it. */
 #define MOMENT_NEVER ((struct moment){INT64_MAX, 1})
 
+/* Without a branch, which a binary search would mispredict half the time. */
 static inline bool moment_is_before(struct moment a, struct moment b)
 {
-    return a.seconds < b.seconds || (a.seconds == b.seconds && a.nanoseconds < b.nanoseconds);
+    return (a.seconds < b.seconds) | ((a.seconds == b.seconds) & (a.nanoseconds < b.nanoseconds));
 }
 
 /* The rules, with :time for these columns as well. */

@@ -44,7 +44,7 @@ static inline const struct version *versions_find(const struct versions *version
     struct history history = versions->histories[first];
     const struct version *found = versions->items + history.first;
     for (size_t count = history.count; count > 1; count -= count / 2)
-        found += moment_is_before(at, found[count / 2].period.from) ? 0 : count / 2;
+        found += count / 2 * !moment_is_before(at, found[count / 2].period.from);
     bool fits = !moment_is_before(at, found->period.from) && moment_is_before(at, found->period.to);
     return fits ? found : NULL;
 }
