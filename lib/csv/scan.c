@@ -57,3 +57,32 @@ void scan_free(struct scan *scan)
     free(scan->positions);
     *scan = (struct scan){0};
 }
+
+bool scan_is_sound(const struct scan *scan, const struct syntax *syntax)
+{
+    size_t start = 0, first_line = 0, lines = 0, delimiters = 0, rows = 0;
+    bool is_inside = false;
+    for (size_t at = 0; at < scan->vouched_bytes; at++) {
+        char byte = scan->text[at];
+        is_inside ^= byte == syntax->quote;
+        bool is_delimiter = byte == syntax->delimiter && !is_inside;
+        if (is_delimiter != (scan->delimiters[at / 64] >> at % 64 & 1))
+            return false;
+        delimiters += is_delimiter;
+        lines += byte == syntax->terminator;
+        if (byte != syntax->terminator || is_inside)
+            continue;
+        size_t size = at - start - (byte == '\n' && at > start && scan->text[at - 1] == '\r');
+        if (rows < scan->count && scan->rows[rows].start == start) {
+            struct row row = scan->rows[rows++];
+            if (row.size != size || row.line != first_line || delimiters + 1 != syntax->columns)
+                return false;
+        } else if (size != delimiters) { /* only an empty row may be passed over */
+            return false;
+        }
+        start = at + 1;
+        first_line = lines;
+        delimiters = 0;
+    }
+    return rows == scan->count && start == scan->vouched_bytes && lines == scan->vouched_lines;
+}

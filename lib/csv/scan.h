@@ -60,6 +60,8 @@ extern const struct scanner *const scanners[];
 void scan_reserve_words(struct scan *scan, size_t words);
 void scan_reserve_rows(struct scan *scan, size_t rows);
 void scan_free(struct scan *scan);
+/* Whether a scan keeps the invariant in scan_body.h, as found a byte at a time. */
+bool scan_is_sound(const struct scan *scan, const struct syntax *syntax);
 
 static inline struct span scan_row(const struct scan *scan, size_t index)
 {

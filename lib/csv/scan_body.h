@@ -13,9 +13,20 @@
  *
  * The parity of quotes is right only while every opening quote follows a separator or a closing
  * quote, and every closing quote is followed by a separator or a quote. Marking stops at the first
- * byte where that, or UTF-8, fails. The line ends before it are then walked, counting fields. */
+ * byte where that, or UTF-8, fails. The line ends before it are then walked, counting fields.
+ *
+ *   line  text       with two columns
+ *   0     1,"a\n     a row: start 0, size 7, line 0
+ *   1     b"\n
+ *   2     2,c\r\n    a row: start 8, size 3, line 2
+ *   3     3,d"e\n    a stray quote, so 13 bytes and 3 lines are vouched for
+ *
+ * The invariant: the vouched bytes are whole records, and the rows lie in them in order, each with
+ * its quotes closed and one delimiter fewer than there are columns. Locating a column counts on
+ * that, and looks for no end. */
 #include <limits.h>
 
+#include "base/invariant.h"
 #include "csv/scan.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bitmaps are read as bytes");
@@ -240,6 +251,7 @@ static void scan_rows(struct scan *scan, struct span text, const struct syntax *
                        ? mark_bytes(scan, text.size, syntax_canonical(0, false), true)
                        : mark_bytes(scan, text.size, *syntax, false);
     list_rows(scan, list_lines(scan, sound), syntax);
+    INVARIANT(scan->vouched_bytes <= sound && scan_is_sound(scan, syntax));
 }
 
 static ALWAYS_INLINE uint64_t window_at(const uint64_t *bitmap, uint32_t from)
@@ -279,6 +291,7 @@ static void scan_column(const struct scan *scan, size_t column, size_t columns,
                          : column ? later_delimiter(delimiters, rows[i].start, column - 1) + 1
                                   : rows[i].start;
         uint32_t end = is_last ? rows[i].start + rows[i].size : next_delimiter(delimiters, start);
+        INVARIANT(rows[i].start <= start && start <= end && end <= rows[i].start + rows[i].size);
         out[i] = (struct slice){start, end - start};
     }
 }

@@ -1,6 +1,20 @@
 /* Holds the target in memory and streams the source past it. If the target does not fit, both are
  * spilled into partitions by key, and each pair of partitions is joined in the same way, under
- * another hash. */
+ * another hash.
+ *
+ *   line  source  target     partition  source  target  results, under their lines
+ *   2     b,new   a,old      0          3: c    4: d    source 3: c alone; target 4: d alone
+ *   3     c,new   b,old      1          2: b    2: a    source 2: b with b
+ *   4     a,new   d,old                 4: a    3: b    source 4: a with a
+ *
+ * In memory, a, b and d are indexed (index.h), and b, c and a are looked up in turn (probe.h). A
+ * row that is found is settled, so d is what is left. Spilled, each partition's results are a run
+ * in order of line, and merging the runs (reorder.h) gives the same b, c, a, d.
+ *
+ * The invariants: rows with one key are in the same partition; a partition keeps its table's
+ * order; and the index leads to every held row's key, before it comes to an empty slot. A hash only
+ * proposes a row, whose key is then compared in full. */
+#include "base/invariant.h"
 #include "join/partitions.h"
 #include "join/probe.h"
 
@@ -136,6 +150,8 @@ static void join_partitions(const struct join *join, struct intake intakes[2])
         intakes[TARGET].threads = intakes[SOURCE].threads = MAX(threads / 2, 1);
     parallel_for(intakes[TARGET].is_read ? 1 : threads, 2, spill_side, intakes);
 
+    /* Both sides hash under the level's seed, so this is what keeps a key's rows together. */
+    INVARIANT(intakes[TARGET].partitions->count == intakes[SOURCE].partitions->count);
     for (size_t i = 0; i < intakes->partitions->count; i++) {
         struct join part = *join;
         struct side *sides[] = {[TARGET] = &part.target, [SOURCE] = &part.source};

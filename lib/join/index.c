@@ -1,5 +1,6 @@
 #include "join/index.h"
 
+#include "base/invariant.h"
 #include "sort/radix.h"
 
 enum { PREFETCH_AHEAD = 32, ROWS_PER_TASK = (1 << 15) / DL_SHRINK };
@@ -119,6 +120,26 @@ static void insert_in_order(const struct index *index, const struct side *side)
     comparer_free(&comparer);
 }
 
+/* Whether each row's key is found from its home, and each chain is of one key, in order. */
+static bool finds_every_key(const struct index *index)
+{
+    struct key_comparer comparer = comparer_new(index);
+    bool holds = true;
+    for (size_t id = 0; holds && id < index->held->count; id++) {
+        uint64_t mark = held_state(index->held, id).mark;
+        size_t at = index_home(index, mark);
+        uint32_t found, next = index->next ? index->next[id] : NO_ROW;
+        while ((found = index_candidate(index, mark, &at)) != NO_ROW &&
+               !have_same_key(index, id, found, &comparer))
+            at++;
+        holds = found != NO_ROW && !held_state(index->held, found).is_settled &&
+                (found == id || index->next || held_state(index->held, id).is_settled) &&
+                (next == NO_ROW || (next > id && have_same_key(index, id, next, &comparer)));
+    }
+    comparer_free(&comparer);
+    return holds;
+}
+
 struct index index_build(struct held *held, const struct side *side, size_t threads)
 {
     static _Atomic uint32_t no_slots[1];
@@ -138,5 +159,6 @@ struct index index_build(struct held *held, const struct side *side, size_t thre
         parallel_for(threads, tasks, clear_some, index);
         insert_in_order(index, side);
     }
+    INVARIANT(finds_every_key(index));
     return *index;
 }

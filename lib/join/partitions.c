@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 
+#include "base/invariant.h"
 #include "join/hashes.h"
 
 #define LEAST_CHUNK (48 * KIB)
@@ -67,6 +68,9 @@ void partitions_add(struct partitions *partitions, const struct block *block,
             &partitions->items[hash_partition(hashes[i], partitions->count)];
         struct span row = block_row(block, i);
         uint64_t line = block_line(block, i);
+        INVARIANT(line >= partition->last_line);
+        if (CHECKS_INVARIANTS)
+            partition->last_line = line;
         char *to = buf_room(&partition->text, row.size + 1);
         partition->text.size += row.size + 1;
         prefetch_span(to + 256, row.size);

@@ -9,6 +9,7 @@ struct partition {
     struct extents extents; /* each has rows, then their lines, then the size of both */
     struct buf text, lines; /* not yet written */
     size_t bytes;
+    uint64_t last_line; /* only where invariants are checked */
     struct partitions *owner;
 };
 

@@ -1,8 +1,20 @@
 /* Each entry gets its key's code (codebook.h) in its high bits. One pass, shared by the threads,
  * deals the entries into buckets that fit in cache; each bucket is then sorted on the rest of the
- * code. Entries whose codes tie go round again, with a book learnt from them alone. */
+ * code. Entries whose codes tie go round again, with a book learnt from them alone.
+ *
+ * With a book that has room for one position after the shared "SO":
+ *
+ *   offset  key     code      by code    the tie, by a book of its own
+ *   0       SO71    3         1: SO25    1: SO25
+ *   1       SO25    1         0: SO71    3: SO70
+ *   2       SO71    3         2: SO71    0: SO71
+ *   3       SO70    3         3: SO70    2: SO71
+ *
+ * The invariants: a lower code means a lower key; the keys of a round agree on their first `depth`
+ * bytes; and every pass is stable, so equal keys stay in the order of their offsets. */
 #include "sort/radix.h"
 
+#include "base/invariant.h"
 #include "base/parallel.h"
 #include "sort/codebook.h"
 
@@ -41,6 +53,30 @@ static inline int order_of(const struct round *round, uint64_t a, uint64_t b)
 static int compare_entries(const void *a, const void *b, void *round)
 {
     return order_of(round, *(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+static bool agree_to_depth(const struct round *round)
+{
+    for (size_t i = 1; i < round->entries.count; i++) {
+        struct span a = key_of(round, round->entries.items[i - 1]);
+        struct span b = key_of(round, round->entries.items[i]);
+        if (MIN(a.size, b.size) < round->depth || memcmp(a.data, b.data, round->depth) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* By key and then by offset, whatever codes the entries carry. Strictly, so none is there twice. */
+static bool is_sorted(const struct entries *entries)
+{
+    for (size_t i = 1; i < entries->count; i++) {
+        const char *a = entry_item(entries, entries->items[i - 1]);
+        const char *b = entry_item(entries, entries->items[i]);
+        int order = encoding_order(item_key(a), item_key(b));
+        if (order ? order > 0 : a >= b)
+            return false;
+    }
+    return true;
 }
 
 static void insertion_sort(const struct round *round)
@@ -86,6 +122,7 @@ static void encode_share(void *context, size_t worker)
         __builtin_prefetch(entry_item(&round.entries, items[MIN(i + PREFETCH_AHEAD, end - 1)]));
         const char *item = entry_item(&round.entries, items[i]);
         uint64_t code = codebook_code(round.book, item_key(item));
+        INVARIANT(code < round.book->range);
         coded[i] = code << round.entries.offset_bits | (uint64_t)(item - round.entries.base);
         if (counts)
             counts[code >> round.low_bits]++;
@@ -200,6 +237,7 @@ static void sort_in_buckets(struct round *round)
 static void sort_round(struct round round)
 {
     size_t count = round.entries.count;
+    INVARIANT(agree_to_depth(&round));
     if (count <= FEW) {
         insertion_sort(&round);
         return;
@@ -224,4 +262,5 @@ static void sort_round(struct round round)
 void radix_sort(const struct entries *entries, uint64_t *scratch, size_t threads)
 {
     sort_round((struct round){*entries, scratch, .threads = threads});
+    INVARIANT(is_sorted(entries));
 }
