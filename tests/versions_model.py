@@ -1,14 +1,16 @@
-"""versions_model.py FIRST LAST: holds dl-lookup --at to a plain model, for each seed in the range."""
+"""versions_model.py FIRST LAST: holds dl-lookup --at to a plain model, on those seeds."""
 
 import csv
 import random
 import subprocess
 import sys
 from datetime import datetime, timedelta, timezone
+from itertools import pairwise
 
 START = datetime(1969, 12, 1, tzinfo=timezone.utc)
 TICK = timedelta(hours=6)
 FAR = 10**9
+LOOKUP = "dl-lookup -k k --at at --between from,to --return n --type full -T ."
 
 
 def spell(rng, tick):
@@ -33,7 +35,7 @@ def make_versions(rng, keys, most, overlaps):
     for key in keys:
         cuts = sorted(rng.choices(range(200), k=rng.randint(2, most)))
         cuts[0], cuts[-1] = rng.choice([cuts[0], -FAR]), rng.choice([cuts[-1], FAR])
-        versions += [(key, a, b) for a, b in zip(cuts, cuts[1:]) if rng.random() < 0.8]
+        versions += [(key, a, b) for a, b in pairwise(cuts) if rng.random() < 0.8]
     for _ in range(overlaps):
         start = rng.randrange(200)
         versions.append((rng.choice(keys), start, start + rng.choice([1, 5, 100])))
@@ -47,8 +49,8 @@ def write(path, header, rows):
 
 
 def look_up(*options):
-    command = "dl-lookup -k k --at at --between from,to --return n --type full -T .".split()
-    return subprocess.run([*command, *options, "s.csv", "t.csv"], capture_output=True, text=True)
+    command = f"{LOOKUP} {' '.join(options)} s.csv t.csv"
+    return subprocess.run(command.split(), capture_output=True, text=True, check=False)
 
 
 def check(seed):
@@ -73,7 +75,10 @@ def check(seed):
     ]
     doubtful = [f'"s.csv", line {i + 2}: ' for i, found in enumerate(fits) if len(found) > 1]
     wanted = [["k", "at", "v", "_match", "Dest_n"]]
-    wanted += [row + (["both", str(n[0])] if n else ["source", ""]) for row, n in zip(source, fits)]
+    wanted += [
+        row + (["both", str(n[0])] if n else ["source", ""])
+        for row, n in zip(source, fits, strict=True)
+    ]
     used = {n for found in fits for n in found}
     wanted += [["", "", "", "target", str(n)] for n in range(len(versions)) if n not in used]
     for options in (["-j1"], ["-j3"], ["-j2", "-S32M"]):
