@@ -197,41 +197,32 @@ static uint32_t look_up_version(const struct probe *probe, struct join_worker *w
     return id;
 }
 
-/* As look_up_block, with two more misses of the cache: the key's history, and its versions. */
+/* As look_up_block, with the search for a version between the slot and the held row. */
 static void look_up_versions(const struct probe *probe, struct join_worker *worker,
                              const struct block *block)
 {
-    enum { NEAR = STEP / 3, MOST_FETCHED = 16 };
     const struct index index = probe->index;
-    const struct versions versions = probe->versions;
+    const struct held held = *index.held;
     const uint64_t *hashes = worker->hashes.values;
     uint32_t *matches = worker->matches;
-    for (size_t i = 0, rows = block_rows(block); i < rows + 5 * NEAR; i++) {
+    size_t rows = block_rows(block);
+    for (size_t row = 0; row < rows; row++) {
+        uint64_t later = held_mark_of(hashes[MIN(row + STEP, rows - 1)]);
+        __builtin_prefetch((void *)&index.slots[index_home(&index, later)]);
+        uint64_t mark = held_mark_of(hashes[row]);
+        size_t at = index_home(&index, mark);
+        if ((matches[row] = index_candidate(&index, mark, &at)) != NO_ROW)
+            __builtin_prefetch(&probe->versions.histories[matches[row]]);
+    }
+    versions_find_all(&probe->versions, matches, worker->moments, rows);
+    for (size_t i = 0; i < rows + 2 * STEP; i++) {
         size_t row = i;
-        if (row < rows)
-            __builtin_prefetch((void *)&index.slots[index_home(&index, held_mark_of(hashes[row]))]);
-        if ((row -= NEAR) < rows) {
-            uint64_t mark = held_mark_of(hashes[row]);
-            size_t at = index_home(&index, mark);
-            if ((matches[row] = index_candidate(&index, mark, &at)) != NO_ROW)
-                __builtin_prefetch(&versions.histories[matches[row]]);
-        }
-        if ((row -= NEAR) < rows && matches[row] != NO_ROW) {
-            struct history history = versions.histories[matches[row]];
-            for (size_t n = 0; n < MIN(history.count, MOST_FETCHED); n++)
-                __builtin_prefetch(&versions.items[history.first + n]);
-        }
-        if ((row -= NEAR) < rows && matches[row] != NO_ROW) {
-            const struct version *version =
-                versions_find(&versions, matches[row], worker->moments[row]);
-            matches[row] = version && version->rival == NO_ROW ? version->row : NO_ROW;
-            if (matches[row] != NO_ROW)
-                __builtin_prefetch(held_row(index.held, matches[row]));
-        }
-        if ((row -= NEAR) < rows && matches[row] != NO_ROW)
-            prefetch_span(held_row(index.held, matches[row])->data,
-                          held_state(index.held, matches[row]).size);
-        if ((row -= NEAR) < rows)
+        if (row < rows && matches[row] != NO_ROW)
+            __builtin_prefetch(held_row(&held, matches[row]));
+        if ((row -= STEP) < rows && matches[row] != NO_ROW)
+            prefetch_span(held_row(&held, matches[row])->data,
+                          held_state(&held, matches[row]).size);
+        if ((row -= STEP) < rows)
             matches[row] = look_up_version(probe, worker, block, row, matches[row]);
     }
 }

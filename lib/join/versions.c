@@ -2,7 +2,7 @@
 
 #include "base/invariant.h"
 
-enum { FEW = 16, PREFETCH_AHEAD = 16, ROWS_PER_TASK = (1 << 14) / DL_SHRINK };
+enum { FEW = 16, ABREAST = 64, PREFETCH_AHEAD = 16, ROWS_PER_TASK = (1 << 14) / DL_SHRINK };
 
 struct building {
     struct versions versions;
@@ -113,4 +113,64 @@ struct versions versions_build(const struct index *index, const struct key *time
     parallel_for(threads, howmany(held->count, ROWS_PER_TASK), read_some, &it);
     parallel_for(threads, howmany(held->count, ROWS_PER_TASK), order_some, &it);
     return it.versions;
+}
+
+/* Keeps the half that has the last entry to start by the time. */
+static inline void halve(const struct version *items, struct history *left, struct moment at)
+{
+    uint32_t half = left->count / 2;
+    left->first += half * !moment_is_before(at, items[left->first + half].period.from);
+    left->count -= half;
+}
+
+static inline bool fits(const struct version *version, struct moment at)
+{
+    return !moment_is_before(at, version->period.from) && moment_is_before(at, version->period.to);
+}
+
+const struct version *versions_find(const struct versions *versions, uint32_t first,
+                                    struct moment at)
+{
+    struct history left = versions->histories[first];
+    while (left.count > 1)
+        halve(versions->items, &left, at);
+    return fits(&versions->items[left.first], at) ? &versions->items[left.first] : NULL;
+}
+
+/* The searches take their steps in turn, so that their misses of the cache overlap. */
+static void find_abreast(struct versions versions, uint32_t *rows, const struct moment *times,
+                         size_t count)
+{
+    struct history left[ABREAST];
+    uint8_t unfinished[ABREAST];
+    size_t searches = 0;
+    for (size_t i = 0; i < count; i++) {
+        left[i] = rows[i] == NO_ROW ? (struct history){0} : versions.histories[rows[i]];
+        __builtin_prefetch(&versions.items[left[i].first + left[i].count / 2]);
+        unfinished[searches] = (uint8_t)i;
+        searches += left[i].count > 1;
+    }
+    for (size_t kept; searches; searches = kept) {
+        kept = 0;
+        for (size_t n = 0; n < searches; n++) {
+            size_t i = unfinished[n];
+            halve(versions.items, &left[i], times[i]);
+            __builtin_prefetch(&versions.items[left[i].first + left[i].count / 2]);
+            unfinished[kept] = (uint8_t)i;
+            kept += left[i].count > 1;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (rows[i] == NO_ROW)
+            continue;
+        const struct version *found = &versions.items[left[i].first];
+        rows[i] = fits(found, times[i]) && found->rival == NO_ROW ? found->row : NO_ROW;
+    }
+}
+
+void versions_find_all(const struct versions *versions, uint32_t *rows, const struct moment *times,
+                       size_t count)
+{
+    for (size_t done = 0; versions->items && done < count; done += ABREAST)
+        find_abreast(*versions, rows + done, times + done, MIN(ABREAST, count - done));
 }

@@ -8,8 +8,7 @@
  *   B    [3, 5)      3     9   A    B
  *   C    [9, 12)     9     12  C
  *
- * So the last entry that starts by a time tells all: 6 fits A alone, 4 fits B too, and 12 nothing.
- */
+ * The last entry that starts by a time tells all: 6 fits A alone, 4 fits B too, 12 nothing. */
 #ifndef DL_VERSIONS_H
 #define DL_VERSIONS_H
 
@@ -37,16 +36,13 @@ struct versions {
 /* They live in the held rows' memory. The index must have linked the rows that share a key. */
 struct versions versions_build(const struct index *index, const struct key *times, size_t threads);
 
-/* The entry whose row was valid at the time, or NULL. Its rival may have been valid as well. */
-static inline const struct version *versions_find(const struct versions *versions, uint32_t first,
-                                                  struct moment at)
-{
-    struct history history = versions->histories[first];
-    const struct version *found = versions->items + history.first;
-    for (size_t count = history.count; count > 1; count -= count / 2)
-        found += count / 2 * !moment_is_before(at, found[count / 2].period.from);
-    bool fits = !moment_is_before(at, found->period.from) && moment_is_before(at, found->period.to);
-    return fits ? found : NULL;
-}
+/* The entry whose row was valid at the time, or NULL. Its rival may have been valid as well.
+ * `first` is the row that the index gives for the key. */
+const struct version *versions_find(const struct versions *versions, uint32_t first,
+                                    struct moment at);
+/* The same for many, and faster. Each of `rows`, unless it is NO_ROW, goes from a key's first to
+ * the one that was valid, or to NO_ROW if there is none or it has a rival. */
+void versions_find_all(const struct versions *versions, uint32_t *rows, const struct moment *times,
+                       size_t count);
 
 #endif
