@@ -74,21 +74,21 @@ int main(int argc, char **argv)
     struct load_options load_options = {0};
     struct own own = {.engine = *engines};
     struct cli_group groups[] = {
-        {table_options, &load_options},
+        {table_options, &load_options, .heading = "The load"},
         {key_options, &options},
         {own_options, &own},
         {change_options, &load_options},
+        {dry_run_options, &load_options, .heading = "Safety"},
         {brake_options, &load_options},
-        {dry_run_options, &load_options},
-        {lock_options, &load_options},
-        {scope_options, &load_options},
-        {history_options, &load_options},
-        {fit_options, &load_options},
-        {rule_options, &options},
-        {output_options, &options},
-        {stats_options, &options},
         {expect_options, &options},
-        {layout_options, &options.source},
+        {lock_options, &load_options},
+        {scope_options, &load_options, .heading = "Part of a table, and history"},
+        {history_options, &load_options},
+        {rule_options, &options, .heading = "Columns and values"},
+        {fit_options, &load_options},
+        {layout_options, &options.source, .heading = "How a file is written"},
+        {output_options, &options, .heading = "Output"},
+        {stats_options, &options},
         {0},
     };
     struct output *standard = output_open(NULL);

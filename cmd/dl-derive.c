@@ -26,14 +26,14 @@ int main(int argc, char **argv)
     struct expression_options expressions = {0};
     struct derivation derivation = {0};
     struct cli_group groups[] = {
-        {own_options, &derivation},
+        {own_options, &derivation, .heading = "Columns and rows"},
         {expression_options, &expressions},
-        {rule_options, &options},
-        {output_options, &options},
+        {rule_options, &options, .heading = "Names and values"},
+        {layout_options, &options.source, .heading = "How a file is written"},
+        {output_options, &options, .heading = "Output and resources"},
         {stats_options, &options},
-        {resource_options, &options},
         {expect_options, &options},
-        {layout_options, &options.source},
+        {resource_options, &options},
         {0},
     };
     char **operands = cli_parse(&command, groups, argc, argv);

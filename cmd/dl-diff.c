@@ -15,19 +15,19 @@ int main(int argc, char **argv)
 {
     struct options options = {.join_type = JOIN_FULL};
     struct cli_group groups[] = {
-        {key_options, &options},
+        {key_options, &options, .heading = "The comparison"},
         {partial_options, &options},
         {compare_options, &options},
-        {rule_options, &options},
-        {target_spelling_options, &options},
         {duplicate_options, &options},
-        {table_output_options, &options},
-        {output_options, &options},
-        {stats_options, &options},
-        {exit_code_options, &options},
-        {resource_options, &options},
-        {expect_options, &options},
+        {rule_options, &options, .heading = "Columns and values"},
+        {target_spelling_options, &options},
         {layout_options, &options.source, &options.target},
+        {output_options, &options, .heading = "Output and resources"},
+        {table_output_options, &options},
+        {exit_code_options, &options},
+        {stats_options, &options},
+        {expect_options, &options},
+        {resource_options, &options},
         {0},
     };
     char **operands = cli_parse(&command, groups, argc, argv);

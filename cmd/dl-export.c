@@ -56,13 +56,13 @@ int main(int argc, char **argv)
     struct load_options load = {0};
     struct own own = {0};
     struct cli_group groups[] = {
-        {table_options, &load},
+        {table_options, &load, .heading = "What to read"},
         {own_options, &own},
-        {scope_options, &load},
-        {output_options, &options},
+        {scope_options, &load, .heading = "Part of a table"},
+        {layout_options, &options.source, .heading = "How the output of --cmd is written"},
+        {output_options, &options, .heading = "Output"},
         {stats_options, &options},
         {expect_options, &options},
-        {layout_options, &options.source},
         {0},
     };
     char **operands = cli_parse(&command, groups, argc, argv);

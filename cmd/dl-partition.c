@@ -35,10 +35,14 @@ int main(int argc, char **argv)
     struct options options = {0};
     struct own own = {0};
     struct cli_group groups[] = {
-        {key_options, &options},           {own_options, &own},
-        {rule_options, &options},          {stats_options, &options},
-        {resource_options, &options},      {expect_options, &options},
-        {layout_options, &options.source}, {0},
+        {key_options, &options, .heading = "The parts"},
+        {own_options, &own},
+        {rule_options, &options, .heading = "Columns and values"},
+        {layout_options, &options.source, .heading = "How a file is written"},
+        {stats_options, &options, .heading = "Output and resources"},
+        {expect_options, &options},
+        {resource_options, &options},
+        {0},
     };
     char **operands = cli_parse(&command, groups, argc, argv);
     uint64_t *rows = stats_counter("rows");

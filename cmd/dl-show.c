@@ -40,8 +40,12 @@ int main(int argc, char **argv)
     struct options options = {0};
     struct own own = {.rows = SIZE_MAX};
     struct cli_group groups[] = {
-        {own_options, &own},        {key_options, &options},           {affix_options, &options},
-        {output_options, &options}, {layout_options, &options.source}, {0},
+        {key_options, &options, .heading = "What to show"},
+        {own_options, &own},
+        {affix_options, &options},
+        {output_options, &options},
+        {layout_options, &options.source, .heading = "How a file is written"},
+        {0},
     };
     char **operands = cli_parse(&command, groups, argc, argv);
     options_settle(&options);

@@ -35,14 +35,14 @@ int main(int argc, char **argv)
     struct options options = {0};
     struct own own = {0};
     struct cli_group groups[] = {
-        {key_options, &options},
+        {key_options, &options, .heading = "The order"},
         {own_options, &own},
-        {rule_options, &options},
-        {output_options, &options},
+        {rule_options, &options, .heading = "Columns and values"},
+        {layout_options, &options.source, .heading = "How a file is written"},
+        {output_options, &options, .heading = "Output and resources"},
         {stats_options, &options},
-        {resource_options, &options},
         {expect_options, &options},
-        {layout_options, &options.source},
+        {resource_options, &options},
         {0},
     };
     char **operands = cli_parse(&command, groups, argc, argv);

@@ -86,18 +86,18 @@ int main(int argc, char **argv)
     struct expression_options expressions = {0};
     struct own own = {0};
     struct cli_group groups[] = {
-        {table_output_options, &options},
+        {table_output_options, &options, .heading = "The comparison"},
         {compare_options, &options},
         {key_options, &options},
-        {rule_options, &options},
         {affix_options, &options},
-        {own_options, &own},
+        {own_options, &own, .heading = "Conditions"},
         {expression_options, &expressions},
-        {output_options, &options},
+        {rule_options, &options, .heading = "Columns and values"},
+        {layout_options, &options.source, .heading = "How a file is written"},
+        {output_options, &options, .heading = "Output and resources"},
         {stats_options, &options},
-        {resource_options, &options},
         {expect_options, &options},
-        {layout_options, &options.source},
+        {resource_options, &options},
         {0},
     };
     char **operands = cli_parse(&command, groups, argc, argv);
