@@ -22,6 +22,7 @@ LIB_SOURCES = $(filter-out $(SCANNERS_x86_64) $(SCANNERS_aarch64),$(wildcard lib
 	$(SCANNERS_$(CPU))
 COMMON_SOURCES = $(wildcard cmd/common/*.c)
 PROGRAMS = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/dl-*.c))
+PAGES = $(notdir $(wildcard man/*.[157]))
 ARCHIVES = $(BUILD)/libcommon.a $(BUILD)/libdeltaload.a
 
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -29,10 +30,12 @@ SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 STRESS = -DDL_SHRINK=256 -DDL_HASH_MASK=0xe000000000c00000
 FUZZERS = $(patsubst tests/fuzz/%.c,$(BUILD)/fuzz-%,$(wildcard tests/fuzz/*.c))
 
-.PHONY: all checked threads fuzzers fuzzer-programs tidy install uninstall dist deb clean
+.PHONY: all manual checked threads fuzzers fuzzer-programs tidy install uninstall dist deb clean
 .SECONDARY:
 
-all: $(PROGRAMS) $(BUILD)/bin/dl-spark
+all: $(PROGRAMS) $(BUILD)/bin/dl-spark manual
+
+manual: $(PAGES:%=$(BUILD)/man/%)
 
 $(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -54,6 +57,11 @@ $(BUILD)/bin/dl-spark: scripts/dl-spark Makefile
 	@mkdir -p $(@D)
 	sed 's/@VERSION@/$(VERSION)/' $< >$@
 	chmod +x $@
+
+$(BUILD)/man/%: man/% man/expand.awk $(wildcard man/shared/*)
+	@mkdir -p $(@D)
+	awk -f man/expand.awk $< >$@.part
+	mv $@.part $@
 
 checked:
 	$(MAKE) BUILD=$(BUILD)/checked CFLAGS='$(SANITIZE)' CPPFLAGS='$(STRESS)'
@@ -80,7 +88,6 @@ tidy/%: %.c
 	clang-tidy --quiet $< -- $(DL_CPPFLAGS) $(DL_CFLAGS) $(FLAGS_$(*F)) 2>/dev/null
 
 NAMES = $(notdir $(PROGRAMS)) dl-spark
-PAGES = $(notdir $(wildcard man/*.[157]))
 ROOT = $(DESTDIR)$(PREFIX)
 page_path = $(ROOT)/share/man/man$(subst .,,$(suffix $(1)))/$(1)
 BASH_COMPLETIONS = $(ROOT)/share/bash-completion/completions
@@ -88,7 +95,7 @@ ZSH_COMPLETIONS ?= $(PREFIX)/share/zsh/site-functions
 
 install: all
 	install -D -t "$(ROOT)/bin" $(NAMES:%=$(BUILD)/bin/%)
-	$(foreach page,$(PAGES),install -D -m 644 man/$(page) "$(call page_path,$(page))" &&) true
+	$(foreach page,$(PAGES),install -D -m 644 $(BUILD)/man/$(page) "$(call page_path,$(page))" &&) true
 	install -D -m 644 scripts/completion.bash "$(BASH_COMPLETIONS)/deltaload"
 	$(foreach name,$(NAMES),ln -sf deltaload "$(BASH_COMPLETIONS)/$(name)" &&) true
 	install -D -m 644 scripts/completion.zsh "$(DESTDIR)$(ZSH_COMPLETIONS)/_deltaload"

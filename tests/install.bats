@@ -31,6 +31,7 @@ main_job() {
 @test "installed from a clone that is now gone, it runs the main job" {
     main_job "$PREFIX/bin"
     [ -f "$PREFIX/share/man/man7/deltaload.7" ]
+    grep -q '^\.It Fl -apply-deletes' "$PREFIX/share/man/man1/dl-sync.1"
 }
 
 @test "uninstall removes all that install put under DESTDIR" {

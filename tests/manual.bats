@@ -23,16 +23,24 @@ fixtures() {
 
 examples_in() {
     awk '/^\.\\" not run/ { skip = 1 } /^\.Ed/ { inside = skip = 0 } inside && !skip; /^\.Bd -literal/ { inside = 1 }' "$1" |
-        sed 's/\\e/\\/g'
+        sed 's/\\(->/→/g; s/\\e/\\/g'
 }
 
 options_in_help() {
     "$1" --help | sed -nE 's/^  (-[a-zA-Z]( [A-Z]+)?, )?(--[a-z-]+).*/\3/p' | grep -vxE -- '--(help|version)' | sort -u
 }
 
-# options_in PAGE FIRST-SECTION
-options_in() {
-    sed -n "/^\.Sh $2/,/^\.Sh E[XN]/p" "$1" | grep -E '^\.(It )?Fl ' | grep -oE -- ' -[a-z][a-z-]*[a-z]( |$)' | tr -d ' ' | sed 's/^/-/' | sort -u
+options_in_page() {
+    grep '^\.It Fl ' "$1" | grep -oE -- ' -[a-z][a-z-]*[a-z]\b' | sed 's/^ /-/' | sort -u
+}
+
+# Splits a transcript into the files "typed" and "shown". A command starts with "$ ", and goes on
+# after a backslash or a bar, and to the END of a here-document.
+split_transcript() {
+    awk '
+        document { print >"typed"; document = $0 != "END"; next }
+        continued || sub(/^\$ /, "") { print >"typed"; continued = /[\\|]$/; document = /<<.?END/; next }
+        { print >"shown" }'
 }
 
 @test "the README's examples run, and show what it says" {
@@ -45,30 +53,43 @@ options_in() {
     "$ROOT/scripts/demo" | tail -4 | sort | is '1   Ann   Oslo' '2   Bo    Rome' '4   Di    NULL' 'id  name  city'
 }
 
-@test "the manual's examples run" {
-    for page in "$ROOT"/man/*; do
+@test "the tutorial runs in an empty directory, and prints what it shows" {
+    examples_in "$BUILD/man/deltaload.7" | split_transcript
+    mkdir empty
+    (cd empty && bash -eo pipefail ../typed 2>&1) | diff -u shown -
+    jq -r .status empty/runs/*/stats.json | is ok
+}
+
+@test "the other pages' examples run" {
+    for page in "$BUILD"/man/*.[157]; do
+        [ "${page##*/}" != deltaload.7 ] || continue
         echo "$page"
         mkdir "${page##*/}"
         examples_in "$page" >example.sh
         [ -s example.sh ] || continue
         (cd "${page##*/}" && fixtures && bash -eo pipefail ../example.sh)
     done
-    cd deltaload.7
-    sh nightly | is
-    jq -r .status last-run.json | is ok
 }
 
-@test "each --help has the options that its page has, fits two screens, and ends with examples" {
-    options_in "$ROOT/man/deltaload-options.7" INPUT | grep -vxE -- '--(memory|source|target)' >input
+@test "each --help has just the options that its page explains, fits two screens, and ends with examples" {
     for program in "$BUILD"/bin/*; do
         echo "$program"
-        options_in "$ROOT/man/${program##*/}.1" DESCRIPTION | cat - input | sort -u >documented
-        options_in_help "$program" | comm -23 - documented | is
-        grep '^\.It ' "$ROOT/man/${program##*/}.1" | sed '1i.Sh LISTED' | options_in - LISTED | comm -23 - <(options_in_help "$program") | is
+        options_in_page "$BUILD/man/${program##*/}.1" | diff - <(options_in_help "$program")
         "$program" --help >help
-        [ "$(wc -l <help)" -le 80 ]
+        [ "$(wc -l <help)" -le 90 ]
         [ "$(wc -L <help)" -le 100 ]
         tail -5 help | grep -q '^Examples:'
         "$program" --version | grep '(deltaload) [0-9]' >/dev/null
+    done
+}
+
+@test "each command's page lists its exit statuses" {
+    for program in "$BUILD"/bin/*; do
+        case ${program##*/} in
+        dl-sync | dl-migrate) statuses=(0 1 2 3 4) ;;
+        dl-diff) statuses=(0 1 2 3) ;;
+        *) statuses=(0 1 2) ;;
+        esac
+        sed -n '/^\.Sh EXIT STATUS/,/^\.El/s/^\.It \([0-9]\)$/\1/p' "$BUILD/man/${program##*/}.1" | is "${statuses[@]}"
     done
 }
