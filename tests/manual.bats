@@ -23,7 +23,7 @@ fixtures() {
 
 examples_in() {
     awk '/^\.\\" not run/ { skip = 1 } /^\.Ed/ { inside = skip = 0 } inside && !skip; /^\.Bd -literal/ { inside = 1 }' "$1" |
-        sed 's/\\(->/→/g; s/\\e/\\/g'
+        sed 's/\\e/\\/g'
 }
 
 options_in_help() {
@@ -34,12 +34,18 @@ options_in_page() {
     grep '^\.It Fl ' "$1" | grep -oE -- ' -[a-z][a-z-]*[a-z]\b' | sed 's/^ /-/' | sort -u
 }
 
-# Splits a transcript into the files "typed" and "shown". A command starts with "$ ", and goes on
-# after a backslash or a bar, and to the END of a here-document.
-split_transcript() {
-    awk '
-        document { print >"typed"; document = $0 != "END"; next }
-        continued || sub(/^\$ /, "") { print >"typed"; continued = /[\\|]$/; document = /<<.?END/; next }
+# Splits the tutorial into the files "typed" and "shown", and saves each block that is marked as a
+# file into DIR. A command starts with "$ ", and goes on after a backslash or a bar. What a reader
+# would paste is indented, as on the screen.
+split_tutorial() {
+    sed 's/\\(->/→/g; s/\\e/\\/g' "$BUILD/man/deltaload.7" | awk -v dir="$1" '
+        /^\.\\" not run/ { file = "/dev/null" }
+        /^\.\\" file / { file = dir "/" $3 }
+        /^\.Bd -literal/ { inside = 1; next }
+        /^\.Ed/ { inside = 0; file = "" }
+        !inside { next }
+        file { print "       " $0 >file; next }
+        continued || sub(/^\$ /, "") { print "       " $0 >"typed"; continued = /[\\|]$/; next }
         { print >"shown" }'
 }
 
@@ -54,8 +60,8 @@ split_transcript() {
 }
 
 @test "the tutorial runs in an empty directory, and prints what it shows" {
-    examples_in "$BUILD/man/deltaload.7" | split_transcript
     mkdir empty
+    split_tutorial empty
     (cd empty && bash -eo pipefail ../typed 2>&1) | diff -u shown -
     jq -r .status empty/runs/*/stats.json | is ok
 }
