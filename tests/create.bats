@@ -159,3 +159,31 @@ has_no_table() {
     run -1 sync --new-columns add new.csv
     dl-export "$DB" -t t | is id,n 1,1
 }
+
+@test "keys that differ by a trailing space, and a foreign key in another order, are carried over" {
+    not_on sqlserver
+    sqlite3 fk.db "CREATE TABLE parent (a int, b text, PRIMARY KEY (b, a));
+        CREATE TABLE child (id int PRIMARY KEY, x int, y text, FOREIGN KEY (x, y) REFERENCES parent (a, b));
+        INSERT INTO parent VALUES (1, 'k'), (1, 'k '); INSERT INTO child VALUES (1, 1, 'k')"
+    dl-migrate --init fk.db >plan.csv
+    dl-migrate plan.csv --create --from fk.db --to "$DB"
+    sql "INSERT INTO child VALUES (2, 1, 'k ')"
+    run ! sql "INSERT INTO child VALUES (3, 2, 'k')"
+}
+
+@test "numbering goes on from where the source's would" {
+    not_on sqlite
+    sql "CREATE TABLE a (id $SERIAL, n int)" 'INSERT INTO a (n) VALUES (1), (2), (3)' 'DELETE FROM a WHERE n > 1'
+    sync --create --source-table a "$DB"
+    sql 'INSERT INTO t (n) VALUES (9)' 'SELECT id FROM t WHERE n = 9 AND id > 3' | grep -c . | is 1
+}
+
+@test "what a constraint or a default loses is listed" {
+    only_on postgres
+    sql 'CREATE TABLE p (a int, b int, PRIMARY KEY (a, b))' \
+        'CREATE TABLE c (id int PRIMARY KEY, a int DEFAULT 1.6, b int, s text COLLATE "C" UNIQUE DEFERRABLE,
+            FOREIGN KEY (a, b) REFERENCES p ON DELETE SET NULL (a))'
+    dl-migrate --init "$DB" >plan.csv
+    dl-migrate plan.csv --create --from "$DB" --to copy.db 2>failed.err
+    for loss in 'actions of the foreign key on a, b' 'default of a' DEFERRABLE 'collation of s'; do said "$loss"; done
+}

@@ -22,3 +22,26 @@ load databases
     sql 'SELECT * FROM t ORDER BY 1' | is '1|1234.51|2024-11-23' '2|1200.01|2024-12-01' '3|-7.11|2024-12-02'
     sync --trailer ENDE german | is 't: 0 inserted, 0 updated, 0 deleted, 3 unchanged'
 }
+
+@test "rejects keep the source's spelling, and load again under the same options" {
+    sql 'CREATE TABLE t (id int PRIMARY KEY, v decimal(12,3), d date)'
+    csv new.csv 'id;v;d' '1;1.234,5;23.11.2024' 'x;1,200;01.03.2024' '3;1.2OO;02.03.2024'
+    options=(--decimal ',' --date-format %d.%m.%Y)
+    sync "${options[@]}" --reject bad.csv new.csv
+    sed -i 's/^x,/2,/; s/1.2OO/1.200/' bad.csv
+    refused 'could be' sync --date-format %d.%m.%Y bad.csv
+    sync "${options[@]}" bad.csv
+    sql 'SELECT id, d FROM t WHERE (id = 2 AND v = 1.2) OR (id = 3 AND v = 1200) ORDER BY id' | is '2|2024-03-01' '3|2024-03-02'
+}
+
+@test "a number from Parquet or JSON has one reading" {
+    needs_duckdb
+    export DL_KEEP_PATH=1
+    sql 'CREATE TABLE t (id int PRIMARY KEY, v decimal(12,3), d date)'
+    duckdb -c "COPY (SELECT 1 AS id, 1.500::decimal(9,3) AS v, DATE '2024-03-04' AS d) TO 'a.parquet'"
+    echo '{"id": 2, "v": 1.500, "d": null}' >b.jsonl
+    csv c.csv 'id;v;d' '3;1,5;'
+    sync --decimal , a.parquet b.jsonl c.csv
+    sql 'SELECT count(*) FROM t WHERE v = 1.5' | is 3
+    refused 'would misread' sync --date-format %Y-%d-%m a.parquet
+}

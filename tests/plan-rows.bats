@@ -63,3 +63,12 @@ migrate() {
     migrate | is 't 0 1 0 0 0'
     migrate | is 't 0 0 0 1 0'
 }
+
+@test "two names for one table are refused" {
+    sql 'CREATE TABLE t (id int PRIMARY KEY)' 'INSERT INTO t VALUES (1), (2)'
+    mkdir drop
+    csv drop/a.csv id 1
+    csv drop/b.csv id 2
+    csv plan.csv TableName,TargetTable,Mode a,t,mirror b,T,mirror
+    refused 'is in the plan twice' dl-migrate plan.csv --from drop --to "$DB"
+}

@@ -141,3 +141,14 @@ remembering() {
     csv few.csv shop,code,n '1, C7 ,5'
     sync -k shop,code:ci:trim --partial few.csv | is 't: 0 inserted, 1 updated, 0 deleted, 0 unchanged'
 }
+
+@test "a few rows find a UUID that is stored in upper case" {
+    only_on sqlite
+    key=A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11
+    sql 'CREATE TABLE t (k uuid PRIMARY KEY, v text)' "INSERT INTO t VALUES ('$key', 'old')" \
+        "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 999)
+            INSERT INTO t SELECT printf('%08d-9c0b-4ef8-bb6d-6bb9bd380a11', i), 'other' FROM n"
+    csv new.csv k,v "$key,new"
+    sync --partial new.csv | is 't: 0 inserted, 1 updated, 0 deleted, 0 unchanged'
+    sql "SELECT k FROM t WHERE v <> 'other'" | is "$key"
+}

@@ -51,3 +51,17 @@ whole() {
         sql 'SELECT * FROM t' | tr '|' , | sort | diff <(sed 1d new.csv | sort) -
     done
 }
+
+@test "a row of NULLs is a row" {
+    sql 'CREATE TABLE t (a int, b int)' 'INSERT INTO t VALUES (NULL, NULL), (1, NULL), (NULL, NULL)'
+    csv new.csv a,b , 1, , ''
+    whole new.csv | is 't: 0 inserted, 0 updated, 0 deleted, 3 unchanged'
+}
+
+@test "what a second run would get wrong is refused" {
+    sql 'CREATE TABLE t (a int, g int)' 'INSERT INTO t VALUES (1, 1)'
+    csv new.csv a,g 1,1 5,2
+    refused 'outside --where' whole --where 'g = 1' new.csv
+    csv bad.csv a,g,_line,_reason 1,1,3,corrected
+    refused 'is a file of rejects' whole bad.csv
+}

@@ -201,7 +201,8 @@ void fail_system(const char *text, ...)
 void fail_usage(const char *text, ...)
 {
     FORMAT_ARGUMENTS(message, text);
-    die(format("%s\nsee %s --help", message, program_name), EXIT_USAGE);
+    die(format("%s\nsee %.*s --help", message, (int)strcspn(program_name, ":"), program_name),
+        EXIT_USAGE);
 }
 
 void fail_at(const char *file, uint64_t line, const char *text, ...)

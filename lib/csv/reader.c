@@ -61,6 +61,11 @@ struct reader *reader_open_bare(struct input *input, struct strings names)
     return reader;
 }
 
+void reader_keep_empty_rows(struct reader *reader)
+{
+    reader->syntax.skip_empty_rows = false;
+}
+
 void reader_close(struct reader *reader)
 {
     buf_free(&reader->carried);
@@ -283,6 +288,8 @@ static const char *parse(struct reader *reader, struct block *block)
     turnstile_leave(&reader->numbered);
     if (block->content.recast.added_lines.count)
         list_lines(block);
+    if (reader->rejects && !block->is_oversize)
+        rejects_keep_block(reader->rejects, block);
     const char *misspelling = part && part->settled && block_rows(block)
                                   ? reader->reviser.revise(reader->reviser.context, block)
                                   : NULL;

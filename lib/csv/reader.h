@@ -73,6 +73,9 @@ struct reader *reader_open(struct input *input, const struct layout *layout,
  * on line 2, as if there were a header. */
 struct reader *reader_open_bare(struct input *input, struct strings names);
 
+/* Before the first block: undoes what having `wanted` columns implies. */
+void reader_keep_empty_rows(struct reader *reader);
+
 /* Closes the input and frees the buffers; the names last. A program with few inputs need not. */
 void reader_close(struct reader *reader);
 

@@ -52,7 +52,6 @@ bool rejects_are_in(const struct columns *columns)
 
 const struct layout *rejects_layout(struct input *input, const struct layout *given)
 {
-    static const struct layout plain;
     if (input->listed.count)
         return given;
     struct span start = stream_peek(&input->stream, 1);
@@ -61,7 +60,11 @@ const struct layout *rejects_layout(struct input *input, const struct layout *gi
     const char *end = memchr(start.data, '\n', start.size);
     struct span header = end ? span_between(start.data, end) : start;
     header.size -= span_ends_with(header, span_of("\r"));
-    return span_ends_with(header, span_of("," REJECT_LINE "," REJECT_REASON)) ? &plain : given;
+    if (!span_ends_with(header, span_of("," REJECT_LINE "," REJECT_REASON)))
+        return given;
+    struct layout *plain = NEW(struct layout);
+    plain->spelling = given->spelling;
+    return plain;
 }
 
 struct rejects *rejects_new(struct reader *source, bool keeps_rows, const char *temp_dir)
@@ -206,9 +209,11 @@ static void drop_misshapen(struct rejects *it, struct block *block)
     rejects_drop(it, block, reasons);
 }
 
-static void keep_block(struct rejects *it, const struct block *block)
+void rejects_keep_block(struct rejects *it, const struct block *block)
 {
     size_t rows = block_rows(block);
+    if (!it->keeps_rows || !rows)
+        return;
     uint64_t *lines = NEW_ARRAY(uint64_t, rows);
     for (size_t row = 0; row < rows; row++)
         lines[row] = block_line(block, row);
@@ -217,16 +222,17 @@ static void keep_block(struct rejects *it, const struct block *block)
     kept.text = spill_write(&it->rows, block_text(block));
     kept.lines = spill_write(&it->rows, (struct span){(char *)lines, rows * sizeof *lines});
     APPEND(&it->blocks, kept);
-    if (block->is_unfinished)
-        bitset_add(&it->unfinished, kept.last_line);
     pthread_mutex_unlock(&it->lock);
     free(lines);
 }
 
 void rejects_see_block(struct rejects *rejects, struct block *block)
 {
-    if (rejects->keeps_rows && block_rows(block))
-        keep_block(rejects, block);
+    if (block->is_unfinished && block_rows(block)) {
+        pthread_mutex_lock(&rejects->lock);
+        bitset_add(&rejects->unfinished, block_line(block, block_rows(block) - 1));
+        pthread_mutex_unlock(&rejects->lock);
+    }
     if (block->content.misshapen.count)
         drop_misshapen(rejects, block);
 }

@@ -27,7 +27,7 @@ struct rejects_tally {
 /* Whether these are the columns of a file of rejects. */
 bool rejects_are_in(const struct columns *columns);
 /* How an input is to be read: as `given`, unless it is such a file, which is in canonical CSV
- * whatever its source was in. */
+ * whatever its source was in, but has the source's spelling of numbers and dates. */
 const struct layout *rejects_layout(struct input *input, const struct layout *given);
 
 /* Ties itself to the source, which must not have been read yet. Unless it `keeps_rows`, it only
@@ -40,7 +40,9 @@ void rejects_add(struct rejects *rejects, uint64_t line, enum reject_kind kind, 
 /* Rejects each row that has a reason, as having a bad key, and takes it out of the block. Frees
  * `reasons`, which has one or NULL for every row. */
 void rejects_drop(struct rejects *rejects, struct block *block, const char **reasons);
-/* For the source's reader, once it has numbered a block. */
+/* For the source's reader, once it has numbered a block: before its values are respelled, so that a
+ * file of rejects has one spelling throughout; and afterwards. */
+void rejects_keep_block(struct rejects *rejects, const struct block *block);
 void rejects_see_block(struct rejects *rejects, struct block *block);
 
 bool rejects_have(struct rejects *rejects, uint64_t line);

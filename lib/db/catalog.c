@@ -125,6 +125,8 @@ static void add_design(struct table *table, struct listing row)
         return;
     struct table_column *column = &table->details[found];
     column->is_serial = number(row, "is_serial");
+    if (column->is_serial && strtoll(text(row, "next_number"), NULL, 10) > 1)
+        column->next_number = format("%lld", strtoll(text(row, "next_number"), NULL, 10));
     column->declaration = answer_value(row.answer, row.index, "declaration");
     column->default_sql = answer_value(row.answer, row.index, "default_sql");
     if (number(row, "is_stamped"))

@@ -23,7 +23,8 @@ struct catalog_queries {
     const char *references;
     const char *views; /* whatever should not be in a plan; NULL if `columns` has is_view */
     const char *heirs; /* optional: heir_schema, heir_name */
-    /* For catalog_read_designs. By column: name, is_serial, declaration, default_sql, is_stamped.
+    /* For catalog_read_designs. By column: name, is_serial, next_number, declaration, default_sql,
+     * is_stamped.
      */
     const char *designs;
     const char *extras; /* `name`, in words, for each trigger, CHECK, view on it and other index */

@@ -201,6 +201,15 @@ const char *key_selection(const struct load *load)
     return key_list(load, true);
 }
 
+static const char *equality_of(const struct load *load, const struct load_column *column)
+{
+    if (column->has_null)
+        return load->dialect->phrases->same_or_both_null;
+    /* It is staged in lower case, but SQLite keeps it as it was given. */
+    bool may_be_upper = column->type.kind == TYPE_UUID && load->dialect->is_dynamically_typed;
+    return may_be_upper ? "{left} IN ({right}, UPPER({right}))" : "{left} = {right}";
+}
+
 static const char *parts_match(const struct load *load, const char *alias, bool is_staged)
 {
     struct strings parts = {0};
@@ -208,8 +217,7 @@ static const char *parts_match(const struct load *load, const char *alias, bool 
          each++)
         if (each->is_key)
             APPEND(&parts,
-                   FILL(each->has_null ? load->dialect->phrases->same_or_both_null
-                                       : "{left} = {right}",
+                   FILL(equality_of(load, each),
                         {"left", under_rule(each, alias, is_staged ? each->staged : each->quoted)},
                         {"right", under_rule(each, "s", each->staged)}));
     return join_strings(&parts, " AND ");

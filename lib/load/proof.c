@@ -16,7 +16,7 @@ struct proof {
     const char *has_code;   /* of its own */
     const char *any_code;   /* on any table of the load */
     const char *is_reached; /* rows that are not named could change */
-    const char *image, *rows_before;
+    const char *image, *rows_before, *rows_outside;
     const char *bystanders, *updated; /* temporary tables of images */
 };
 
@@ -184,10 +184,18 @@ static void keep_images(const struct load *load, const char *table, const char *
                            is_named ? format(" (%s)", image_columns(load)) : "", query));
 }
 
+static const char *count_outside_scope(const struct load *load)
+{
+    return format("(SELECT COUNT(*) FROM %s x WHERE %s)", load->rows,
+                  is_not_true(load->scope.is_chosen));
+}
+
 void proof_keep_bystanders(struct load *load)
 {
     struct steps *steps = load->steps;
     struct proof *proof = load->proof;
+    if (load->settings->catalog && !load->key_count && *load->scope.is_chosen && may_insert(load))
+        proof->rows_outside = steps_number(steps, count_outside_scope(load));
     if (steps_when(steps, STRINGS(proof->has_code, proof->is_reached))) {
         proof->image = ask_image(load);
         steps_end_when(steps);
@@ -327,6 +335,9 @@ void proof_check_references(const struct load *load)
 void proof_check_scope(const struct load *load)
 {
     const char *chosen = load->scope.is_chosen;
+    if (load->proof->rows_outside)
+        refuse_if(load, format("%s > %s", count_outside_scope(load), load->proof->rows_outside),
+                  "a new row is outside --where, so every run would insert it again", NULL);
     if (!load->settings->stays_in_scope || !*chosen || !load->key_count || !may_insert(load))
         return;
     const struct row_fault fault = {is_not_true(chosen),

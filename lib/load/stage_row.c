@@ -134,13 +134,14 @@ static struct cell *add_role_and_line(struct staging *staging, const struct stag
 
 static void add_as_given(struct buf *out, struct cell cell)
 {
-    buf_add(out, "\\x", cell.kind == CELL_BINARY ? 2 : 0);
-    size_t start = out->size;
-    buf_add_span(out, cell_span(cell));
-    for (char *at = buf_room(out, 1) - (out->size - start);
-         (at = memchr(at, GIVEN_SEPARATOR, (size_t)(out->data + out->size - at)));)
-        --*at;
-    buf_add_byte(out, GIVEN_SEPARATOR);
+    struct span value = cell_span(cell);
+    char *to = buf_room(out, value.size + sizeof "\\x");
+    if (cell.kind == CELL_BINARY)
+        to = mempcpy(to, "\\x", 2);
+    for (size_t i = 0; i < value.size; i++)
+        to[i] = (char)(value.data[i] - (value.data[i] == GIVEN_SEPARATOR));
+    to[value.size] = GIVEN_SEPARATOR;
+    buf_end_at(out, to + value.size + 1);
 }
 
 /* `values` are the row's cells after its role and line, and `given` follow them. */

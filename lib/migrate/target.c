@@ -1,5 +1,6 @@
 /* Turns each entry of the plan into a sync, and applies them all to one database. */
 #include <ctype.h>
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "load/cascade.h"
@@ -168,6 +169,19 @@ static void note_tallies(uint64_t *tallies, const struct sync *sync)
     tallies[TALLY_TARGET_READ] = sync->target_rows_read;
 }
 
+/* Two names may lead to one table, and each row's load would then delete the other's rows. */
+static void refuse_one_table_twice(const struct plan *plan, const struct sync *syncs)
+{
+    for (size_t i = 0; i < plan->count; i++)
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (table_names_equal(syncs[i].settings.catalog->name,
+                                  syncs[earlier].settings.catalog->name))
+                fail_at(plan->name, plan->items[i].line,
+                        "%s is in the plan twice, here and on line %" PRIu64
+                        "\ngive one of them a TargetTable",
+                        syncs[i].settings.catalog->columns.owner, plan->items[earlier].line);
+}
+
 static struct sync *plan_syncs(const struct migration *migration, size_t index, struct run *run,
                                const struct resources *resources)
 {
@@ -191,6 +205,7 @@ static struct sync *plan_syncs(const struct migration *migration, size_t index, 
     if (migration->reject_folder)
         open_rejects(migration, index, syncs);
     create_design(syncs, plan->count, database->engine->dialect);
+    refuse_one_table_twice(plan, syncs);
     for (size_t i = 0; i < plan->count; i++) {
         for (size_t later = i + 1; later < plan->count; later++)
             syncs[i].settings.refers_ahead |=

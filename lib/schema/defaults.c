@@ -70,6 +70,11 @@ const char *default_of(const struct design *design, const struct designed_column
     if (!value.data || type->kind == TYPE_BINARY ||
         fit_value(&value, type, design->dialect, &(struct fit_settings){0}, &fitted))
         return NULL;
+    /* The origin would have rounded it, or spelled it another way. */
+    const struct type *from = &column->origin->type;
+    if (*sql.data != '\'' && span_has(sql, '.') &&
+        (from->kind == TYPE_INTEGER || from->kind == TYPE_TEXT))
+        return NULL;
     if (type->kind == TYPE_BOOL && rule_read_bool(value) >= 0)
         return all->truth[rule_read_bool(value)];
     /* MySQL takes a default for unbounded text only as an expression. */

@@ -42,7 +42,8 @@ struct design {
     struct table table; /* whole only once it is settled */
     struct designed_column *items;
     size_t count, capacity;
-    struct strings left_out; /* in words */
+    const char *first_number; /* for the column that the database numbers */
+    struct strings left_out;  /* in words */
 
     const char *lacks_schema, *create_schema; /* both or neither */
     const char *create;

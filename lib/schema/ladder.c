@@ -200,6 +200,16 @@ void ladder_fix(const struct design *design, struct designed_column *column,
     read_first(design, column);
 }
 
+void ladder_widen(const struct design *design, struct designed_column *column)
+{
+    const char *const *numbers = design->dialect->declarations->numbers;
+    if (strcmp(*column->ladder.items, *numbers) != 0)
+        return;
+    while (numbers[1])
+        numbers++;
+    ladder_fix(design, column, *numbers);
+}
+
 void ladder_start(const struct design *design, struct designed_column *column, int *row_characters)
 {
     struct building it = {design, design->dialect->declarations, column};

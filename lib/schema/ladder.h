@@ -16,6 +16,8 @@ void ladder_start(const struct design *design, struct designed_column *column, i
 /* Climbs until the value, which is not NULL, fits. False if it fits none. */
 bool ladder_climb(const struct design *design, struct designed_column *column, struct span value,
                   struct buf *scratch);
+/* For values that cannot be surveyed: a number of no known size gets the widest type. */
+void ladder_widen(const struct design *design, struct designed_column *column);
 /* Makes it just this. */
 void ladder_fix(const struct design *design, struct designed_column *column,
                 const char *declaration);

@@ -23,6 +23,25 @@ static const struct counterpart *parent_of(const struct reference *reference,
     return NULL;
 }
 
+/* Some databases want the columns in the order of the parent's index. */
+static void order_as_index(struct reference *reference, const struct table *parent)
+{
+    struct columns given = columns_new("a foreign key", reference->parent_columns);
+    for (const struct unique_index *index = parent->indexes.items;
+         index < parent->indexes.items + parent->indexes.count; index++) {
+        struct strings own = {0};
+        for (size_t i = 0; i < index->columns.count; i++)
+            if (columns_has(&given, index->columns.items[i]))
+                APPEND(&own,
+                       reference->columns.items[columns_find(&given, index->columns.items[i])]);
+        if (own.count == index->columns.count && own.count == given.names.count) {
+            reference->columns = own;
+            reference->parent_columns = index->columns;
+            return;
+        }
+    }
+}
+
 /* The same foreign key between the new tables; its parent has no name if it cannot be had. A column
  * takes the type of the one that it refers to, as some databases insist. */
 static struct reference carry_reference(struct design *design, const struct reference *from,
@@ -48,6 +67,7 @@ static struct reference carry_reference(struct design *design, const struct refe
                other ? other->name : parent->target->columns.names.items[existing]);
     }
     to.parent = parent->target->name;
+    order_as_index(&to, parent->target);
     bool keeps_actions = !design->dialect->declarations->has_few_cascades ||
                          design->origin.dialect == design->dialect;
     to.on_delete = keeps_actions && from->on_delete != REFERENCE_SETS_DEFAULT ? from->on_delete
@@ -124,6 +144,7 @@ static void settle_serial(struct design *design)
 {
     const struct declarations *all = design->dialect->declarations;
     bool has_one = false;
+    design->first_number = "1";
     for (struct designed_column *each = design->items; each < design->items + design->count;
          each++) {
         if (!each->origin || !each->origin->is_serial)
@@ -132,6 +153,8 @@ static void settle_serial(struct design *design)
             !has_one && !scope_has_history(design->scope) &&
             (all->rowid ? is_whole_key(design, each) : each->type.kind == TYPE_INTEGER);
         has_one |= each->is_serial;
+        if (each->is_serial && each->origin->next_number)
+            design->first_number = each->origin->next_number;
         if (each->is_serial && all->rowid)
             ladder_fix(design, each, all->rowid);
         if (!each->is_serial)
@@ -154,15 +177,19 @@ static const char *define_column(struct design *design, const struct designed_co
         (origin->type.kind != TYPE_TEXT || origin->type.traits & TYPE_JSON) &&
         strcmp(origin->type.name, column->type.name) != 0 && *origin->type.name)
         APPEND(&design->left_out, format("the type of %s, %s", column->name, origin->type.name));
+    if (origin && origin->is_collated && column->index_width &&
+        design->origin.dialect != design->dialect)
+        APPEND(&design->left_out, format("the collation of %s", column->name));
     *details = (struct table_column){column->type};
     details->type.not_null = (origin && origin->type.not_null) ||
                              (column->is_key && has_primary_key(design)) || column->is_serial;
-    return format("%s %s%s%s%s%s", quote_name(design->dialect, column->name), *column->ladder.items,
-                  column->is_serial && all->serial ? all->serial : "",
-                  details->type.not_null ? " NOT NULL"
-                  : all->rowid           ? ""
-                                         : " NULL",
-                  value && *value ? " DEFAULT " : "", value ? value : "");
+    return format(
+        "%s %s%s%s%s%s", quote_name(design->dialect, column->name), *column->ladder.items,
+        column->is_serial && all->serial ? FILL(all->serial, {"start", design->first_number}) : "",
+        details->type.not_null ? " NOT NULL"
+        : all->rowid           ? ""
+                               : " NULL",
+        value && *value ? " DEFAULT " : "", value ? value : "");
 }
 
 static const char *add_unique(const struct design *design, const struct unique_index *index)
@@ -186,6 +213,7 @@ static const char *add_unique(const struct design *design, const struct unique_i
                 {"not_null", where_clause(join_strings(&present, " AND "))});
 }
 
+/* Where a definition commits, each table is made whole or not at all. */
 static void write_statements(struct design *design, struct references references, bool builds_first)
 {
     const struct dialect *dialect = design->dialect;
@@ -208,20 +236,24 @@ static void write_statements(struct design *design, struct references references
         const char *key = format("PRIMARY KEY (%s)", name_list(design, &each->columns));
         if (each->is_primary && (builds_first || all->constraints_are_inline))
             APPEND(&definitions, key);
+        else if (dialect->ddl_commits)
+            APPEND(&definitions, format("UNIQUE (%s)", name_list(design, &each->columns)));
         else
             APPEND(&design->indexes, each->is_primary ? format("ALTER TABLE %s ADD %s", name, key)
                                                       : add_unique(design, each));
     }
     for (size_t i = 0; i < references.count; i++)
-        if (all->constraints_are_inline)
+        if (all->constraints_are_inline || dialect->ddl_commits)
             APPEND(&definitions, reference_clause(design, &references.items[i]));
         else
             APPEND(&design->references, format("ALTER TABLE %s ADD %s", name,
                                                reference_clause(design, &references.items[i])));
     if (builds_first)
         table->references = references;
-    design->create = format("CREATE TABLE %s (\n  %s)%s", name, join_strings(&definitions, ",\n  "),
-                            all->table_options ? all->table_options : "");
+    design->create =
+        format("CREATE TABLE %s (\n  %s)%s%s", name, join_strings(&definitions, ",\n  "),
+               all->table_options ? all->table_options : "",
+               all->table_start ? FILL(all->table_start, {"start", design->first_number}) : "");
 }
 
 static void write_schema(struct design *design)

@@ -28,6 +28,7 @@ static bool hints_at_comma(const struct spelled_columns *columns, const struct e
     char delimiter = sample->part->syntax.delimiter;
     const char *given = sample->part->layout->delimiter;
     bool is_in_doubt = false, has_comma = delimiter == ';' || (given && strchr(given, ';'));
+    has_comma |= rejects_are_in(&sample->reader->columns); /* its source's delimiter is not known */
     for (size_t i = 0; i < columns->count; i++) {
         const struct spelled_column *column = &columns->items[i];
         if (column->is_date)
@@ -111,6 +112,9 @@ struct settlement *settle_columns(struct spelled_columns *columns, struct block 
                             NEW_ARRAY(size_t, columns->count)};
     for (size_t i = 0; i < columns->count; i++) {
         struct spelled_column *column = &columns->items[i];
+        /* Parquet and JSON have one way to write a number. */
+        if (sample->part->is_exact && !column->is_date)
+            continue;
         struct settled_column settled =
             settle(column, evidence[i], sample->part, has_comma && !column->is_date);
         if (evidence[i].has_local_values && !column->formats.count)

@@ -42,7 +42,8 @@ struct declarations {
     const char *exact_collation; /* for text in an index, if the default would ignore case */
     const char *table_options;
 
-    const char *serial;       /* follows the type of a column that the database numbers */
+    const char *serial; /* follows the type of a column that the database numbers, from {start} */
+    const char *table_start;  /* optional: a table's option that says where from */
     const char *serial_index; /* optional: {column}, which needs an index of its own */
     const char *rowid; /* if set, only a primary key of one column, of this type, can be numbered */
     const char *now, *today, *truth[2]; /* defaults; the first has {scale} */

@@ -19,6 +19,7 @@ struct table_column {
     const char
         *declaration; /* for a copy in the same kind of database; NULL if it may lack the type */
     const char *default_sql;
+    const char *next_number; /* if it is known, and is past 1 */
 };
 
 struct unique_index {

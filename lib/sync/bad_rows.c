@@ -20,6 +20,12 @@ void bad_rows_begin(struct sync *sync)
              ", which --reject needs for itself",
              settings->catalog->columns.owner);
     if (!has_notes && rejects_are_in(&sync->source->columns)) {
+        if (sync->by_whole_rows)
+            fail(
+                "%s is a file of rejects, whose rows --whole-rows cannot tell from those that were "
+                "loaded\n"
+                "correct the source, and load all of it again",
+                sync->source->name);
         sync->split.drop = strings_copy(sync->split.drop);
         strings_add_all(&sync->split.drop, *STRINGS(REJECT_LINE, REJECT_REASON));
         if (sync->join_type == JOIN_FULL && load_applies_deletes(settings))

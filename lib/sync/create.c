@@ -2,6 +2,7 @@
 
 #include "csv/partial.h"
 #include "db/catalog.h"
+#include "schema/ladder.h"
 #include "schema/parquet.h"
 #include "schema/statements.h"
 #include "spelling/spelling.h"
@@ -122,7 +123,11 @@ static void create_table(const struct design *design, struct steps *steps)
         steps_statement(steps, design->create_schema);
         steps_end_when(steps);
     }
+    /* A parent may be made after its child. */
+    steps_statement(steps, steps->dialect->statements->suspend_references);
     steps_statement(steps, design->create);
+    steps_statement(steps, steps->dialect->statements->resume_references);
+    design_notice(design);
 }
 
 static void add_constraints(const struct sync *syncs, size_t count, struct steps *steps)
@@ -150,7 +155,7 @@ void create_constraints(const struct sync *syncs, size_t count, struct steps *st
         add_constraints(syncs, count, steps);
 }
 
-/* Its rows have not been seen, so the type is the first that its kind calls for. */
+/* Its rows have not been seen, so the type is the widest of its kind. */
 static void add_columns(struct sync *sync, struct steps *steps, struct strings names)
 {
     static const struct scope no_scope;
@@ -165,9 +170,10 @@ static void add_columns(struct sync *sync, struct steps *steps, struct strings n
             APPEND(&others, source->names.items[i]);
     origin.table = NULL;
     struct rules rules = {.as = sync->settings.rules->as};
-    const struct design *design =
-        design_new(dialect, before->name, origin, &rules, &others, &no_scope);
+    struct design *design = design_new(dialect, before->name, origin, &rules, &others, &no_scope);
 
+    for (size_t i = 0; i < design->count; i++)
+        ladder_widen(design, &design->items[i]);
     begin_defining(steps);
     struct table *table = NEW(struct table);
     struct strings all = strings_copy(before->columns.names);

@@ -52,11 +52,13 @@ static bool is_small(struct reader *source)
 
 /* Whether the database takes for equal all that our comparison does. */
 static bool can_be_looked_up(const struct table_column *column, const struct column_note *note,
-                             unsigned given_rule)
+                             const struct dialect *dialect, unsigned given_rule)
 {
     const struct type *type = &column->type;
     bool is_number = type->kind == TYPE_INTEGER || type->kind == TYPE_DECIMAL;
-    bool is_plain = type->kind == TYPE_TEXT || type->kind == TYPE_UUID || type->kind == TYPE_DATE;
+    bool is_plain = type->kind == TYPE_TEXT ||
+                    (type->kind == TYPE_UUID && !dialect->is_dynamically_typed) ||
+                    type->kind == TYPE_DATE;
     if (column->is_picky || note->is_tagged ||
         type->traits & (TYPE_JUDGED | TYPE_JSON | TYPE_BITS | TYPE_MONEY | TYPE_PADDED))
         return false;
@@ -134,7 +136,8 @@ const char *few_condition(const struct sync *sync, const struct sync_rules *rule
     for (size_t part = 0; part < key.count; part++) {
         size_t twin =
             columns_find(&table->columns, rows->from->columns.names.items[key.columns[part]]);
-        if (!can_be_looked_up(&table->details[twin], &rules->notes[twin], key.rules[part].flags))
+        if (!can_be_looked_up(&table->details[twin], &rules->notes[twin], connection->dialect,
+                              key.rules[part].flags))
             continue;
         const char *list = list_values(sync, rows, key.columns[part], &table->details[twin].type);
         if (list)

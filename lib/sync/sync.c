@@ -156,6 +156,9 @@ void sync_stage(struct sync *sync, struct steps *steps, size_t part)
     struct sync_rules *rules = sync_rules_new(sync, steps->dialect, !from);
     settings->rules = &rules->loading;
     settings->notes = rules->notes;
+    /* With no key to be missing, a row of NULLs is a row. */
+    if (!rules->loading.key.count)
+        reader_keep_empty_rows(sync->source);
     if (!sync->is_planned && !sync->extract->dialect)
         spelling_require_use(sync->source, &rules->comparing);
     /* Now, since the first rows may be read before the sides are made. */

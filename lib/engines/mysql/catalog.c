@@ -38,13 +38,18 @@ const struct catalog_queries mysql_catalog = {
         "  ON r.constraint_schema = k.constraint_schema AND r.constraint_name = k.constraint_name\n"
         "    AND r.table_name = k.table_name" WANTED("k")
         "  AND k.referenced_table_name IS NOT NULL\n" BY_TABLE("k") "k.constraint_name, ordinal_position",
-    /* MySQL gives a plain default bare, and MariaDB as SQL. */
+    /* MySQL gives a plain default bare, and MariaDB as SQL. Both round a float, and give ? for a
+     * character of four bytes. */
     .designs =
         "SELECT " TABLE("c") ", column_name AS name, extra LIKE '%auto_increment%' AS is_serial,\n"
         "  CONCAT(column_type, IF(collation_name IS NULL OR (collation_name REGEXP '0900|uca1400'), '',\n"
         "    CONCAT(' COLLATE ', collation_name))) AS declaration,\n"
-        "  IF(VERSION() LIKE '%Maria%' OR extra LIKE '%DEFAULT_GENERATED%' OR column_default IS NULL, column_default,\n"
-        "    CONCAT(CHAR(39 USING utf8mb4), REPLACE(column_default, CHAR(39), CHAR(39, 39)), CHAR(39 USING utf8mb4))) AS default_sql,\n"
+        "  (SELECT auto_increment FROM information_schema.tables WHERE table_schema = c.table_schema\n"
+        "    AND table_name = c.table_name AND c.extra LIKE '%auto_increment%') AS next_number,\n"
+        "  CASE WHEN column_default LIKE '%?%' OR (data_type = 'float' AND LENGTH(column_default) > 5)\n"
+        "    THEN CONCAT('about ', column_default)\n"
+        "    WHEN VERSION() LIKE '%Maria%' OR extra LIKE '%DEFAULT_GENERATED%' THEN column_default\n"
+        "    ELSE CONCAT(CHAR(39 USING utf8mb4), REPLACE(column_default, CHAR(39), CHAR(39, 39)), CHAR(39 USING utf8mb4)) END AS default_sql,\n"
         "  datetime_precision >= 0 AND EXISTS (SELECT 1 FROM information_schema.triggers\n"
         "    WHERE event_object_schema = c.table_schema AND event_object_table = c.table_name AND event_manipulation = 'UPDATE'\n"
         "    AND LOCATE(LOWER(CONCAT('new.', column_name, '=')), LOWER(REPLACE(REPLACE(action_statement, ' ', ''), '`', '')))) AS is_stamped\n"
@@ -56,9 +61,11 @@ const struct catalog_queries mysql_catalog = {
         "  UNION SELECT table_schema, table_name, CONCAT('constraint ', constraint_name) FROM information_schema.table_constraints\n"
         "    WHERE table_schema {schemas} AND constraint_type = 'CHECK'\n"
         "  UNION SELECT table_schema, table_name, CONCAT('index ', index_name) FROM information_schema.statistics\n"
-        "    WHERE table_schema {schemas} AND (non_unique = 1 OR column_name IS NULL)\n"
+        "    WHERE table_schema {schemas} AND (non_unique = 1 OR column_name IS NULL OR sub_part IS NOT NULL)\n"
         "  UNION SELECT table_schema, table_name, CONCAT('ON UPDATE of ', column_name) FROM information_schema.columns\n"
         "    WHERE table_schema {schemas} AND extra LIKE '%on update%'\n"
+        "  UNION SELECT table_schema, table_name, 'its versions or partitions' FROM information_schema.tables\n"
+        "    WHERE table_schema {schemas} AND (table_type = 'SYSTEM VERSIONED' OR create_options LIKE '%partitioned%')\n"
         "  UNION SELECT t.table_schema, t.table_name, CONCAT('view ', v.table_name) FROM information_schema.tables t\n"
         "    JOIN information_schema.views v ON v.table_schema = t.table_schema AND LOCATE(CONCAT('`', t.table_name, '`'), view_definition)\n"
         "    WHERE t.table_schema {schemas}) e" WANTED("e") "  ORDER BY name",

@@ -49,14 +49,15 @@ static const struct declarations declarations = {
     .row_characters = 12000,
     .longest_name = 64,
     .zoned_ends_in_2038 = true,
-    .exact_collation = " COLLATE utf8mb4_bin",
+    /* The one that heeds trailing spaces has a name in MariaDB, and another in MySQL. */
+    .exact_collation = " COLLATE /*M! utf8mb4_nopad_bin */ /*!80017 utf8mb4_0900_bin */",
+    .table_start = " AUTO_INCREMENT={start}",
     .table_options = " ENGINE=InnoDB CHARSET utf8mb4",
     .serial = " AUTO_INCREMENT",
     .serial_index = "KEY ({column})",
     .now = "CURRENT_TIMESTAMP({scale})",
     .today = "(CURRENT_DATE)",
     .truth = {"0", "1"},
-    .add_unique = "ALTER TABLE {table} ADD UNIQUE ({columns})",
 };
 
 static const struct phrases phrases = {

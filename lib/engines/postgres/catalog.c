@@ -9,7 +9,9 @@
 #define NAME_OF(table, number)                                                                     \
     "(SELECT attname FROM pg_attribute WHERE attrelid = " table " AND attnum = " number ")"
 #define ACTION(letter)                                                                             \
-    "CASE " letter " WHEN 'a' THEN 0 WHEN 'r' THEN 0 WHEN 'c' THEN 1 WHEN 'n' THEN 2 ELSE 3 END"
+    "CASE " letter                                                                                 \
+    " WHEN 'a' THEN 0 WHEN 'r' THEN 0 WHEN 'c' THEN 1 WHEN 'n' THEN 2 + "                          \
+    "(pg_get_constraintdef(pg_constraint.oid) LIKE '%SET NULL (%')::int ELSE 3 END"
 
 const struct catalog_queries postgres_catalog = {
     .columns =
@@ -46,6 +48,9 @@ const struct catalog_queries postgres_catalog = {
         "  ORDER BY table_schema, table_name, name, i",
     .designs =
         "SELECT " TABLE ", attname AS name, pg_get_expr(adbin, adrelid) AS default_sql,\n"
+        "  (SELECT CASE WHEN has_sequence_privilege(q, 'SELECT, USAGE') THEN pg_sequence_last_value(q)::numeric + 1 END\n"
+        "    FROM (SELECT objid::regclass AS q FROM pg_depend JOIN pg_sequence ON seqrelid = objid WHERE refobjid = c.oid AND refobjsubid = attnum\n"
+        "      UNION SELECT seqrelid FROM pg_depend JOIN pg_sequence ON seqrelid = refobjid WHERE objid = pg_attrdef.oid) s LIMIT 1) AS next_number,\n"
         "  (attidentity <> '' OR COALESCE(pg_get_expr(adbin, adrelid) LIKE 'nextval(%', false))::int AS is_serial,\n"
         "  CASE WHEN COALESCE(NULLIF(typbasetype, 0), atttypid) < 10000 THEN CASE typtype\n"
         "    WHEN 'd' THEN format_type(typbasetype, typtypmod) ELSE format_type(atttypid, atttypmod) END END AS declaration,\n"
@@ -61,6 +66,16 @@ const struct catalog_queries postgres_catalog = {
         "  UNION SELECT 'constraint ' || conname FROM pg_constraint WHERE conrelid = c.oid AND contype IN ('c', 'x')\n"
         "  UNION SELECT 'index ' || indexrelid::regclass FROM pg_index WHERE indrelid = c.oid\n"
         "    AND NOT (indisunique AND indpred IS NULL AND indexprs IS NULL)\n"
+        "  UNION SELECT 'the ' || m[1] || ' of ' || conname FROM pg_constraint,\n"
+        "    regexp_matches(pg_get_constraintdef(oid), 'MATCH FULL|DEFERRABLE', 'g') m WHERE conrelid = c.oid\n"
+        "  UNION SELECT 'the NULLS NOT DISTINCT of ' || indexrelid::regclass FROM pg_index\n"
+        "    WHERE indrelid = c.oid AND pg_get_indexdef(indexrelid) LIKE '%NULLS NOT DISTINCT%'\n"
+        "  UNION SELECT 'the ' || what || ' of ' || attname FROM pg_attribute JOIN pg_type y ON y.oid = atttypid,\n"
+        "    unnest(ARRAY[CASE WHEN attcollation <> typcollation THEN 'collation' END, CASE typtype WHEN 'd' THEN 'domain' END,\n"
+        "      CASE attidentity WHEN 'a' THEN 'GENERATED ALWAYS' END]) what\n"
+        "    WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND what IS NOT NULL\n"
+        "  UNION SELECT 'the increment of ' || objid::regclass FROM pg_depend JOIN pg_sequence ON seqrelid = objid\n"
+        "    WHERE refobjid = c.oid AND seqincrement <> 1\n"
         "  UNION SELECT 'policy ' || polname FROM pg_policy WHERE polrelid = c.oid\n"
         "  UNION SELECT 'its partitions' WHERE c.relkind = 'p'\n"
         "  UNION SELECT CASE ev_class WHEN c.oid THEN 'rule ' || rulename ELSE 'view ' || ev_class::regclass END\n"

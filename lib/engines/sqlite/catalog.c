@@ -33,7 +33,7 @@ const struct catalog_queries sqlite_catalog = {
         "  FROM sqlite_master m, pragma_foreign_key_list(m.name) f, sqlite_master p" WANTED
         "  AND p.type = 'table' AND p.name = f.\"table\" COLLATE NOCASE ORDER BY m.name, f.id, f.seq",
     .designs =
-        "SELECT " TABLE ", c.name AS name, c.type AS declaration, c.dflt_value AS default_sql,\n"
+        "SELECT " TABLE ", c.name AS name, IIF(c.type LIKE 'any', 'BLOB', c.type) AS declaration, c.dflt_value AS default_sql,\n"
         "  c.pk AND c.type LIKE 'integer' AND (SELECT MAX(pk) FROM pragma_table_info(m.name)) = 1 AS is_serial,\n"
         "  EXISTS (SELECT 1 FROM sqlite_master t WHERE t.type = 'trigger' AND t.tbl_name = m.name AND t.sql LIKE '%UPDATE%ON%BEGIN%'\n"
         "    AND (t.sql LIKE '%now%' OR t.sql LIKE '%CURRENT_%')\n"
@@ -44,5 +44,6 @@ const struct catalog_queries sqlite_catalog = {
         "  AND CASE e.type WHEN 'view' THEN e.name <> m.name AND instr(lower(e.sql), lower(m.name)) WHEN 'table' THEN 0\n"
         "    ELSE e.tbl_name = m.name AND (e.sql NOT LIKE 'CREATE UNIQUE%' OR e.sql LIKE '%WHERE%' OR e.sql LIKE '%(%(%') END\n"
         "UNION SELECT " TABLE ", 'its CHECK constraints' FROM sqlite_master m" WANTED "  AND m.sql LIKE '%CHECK%(%'\n"
+        "UNION SELECT " TABLE ", 'its AUTOINCREMENT' FROM sqlite_master m" WANTED "  AND m.sql LIKE '%AUTOINCREMENT%'\n"
         "UNION SELECT " TABLE ", 'its collations' FROM sqlite_master m" WANTED "  AND m.sql LIKE '%COLLATE%'",
 };

@@ -43,6 +43,8 @@ const struct catalog_queries sqlserver_catalog = {
     .designs =
         "SELECT " TABLE
         ", k.name AS name, IIF(k.is_identity = 1, 1, 0) AS is_serial,\n"
+        "  IIF(k.is_identity = 1, IDENT_CURRENT(CONCAT(QUOTENAME(SCHEMA_NAME(o.schema_id)), '.', "
+        "QUOTENAME(o.name))) + 1, 0) AS next_number,\n"
         "  IIF(y.base IN ('timestamp', 'rowversion'), 'binary(8)', CONCAT(" SQLSERVER_DECLARATION
         ",\n"
         "    IIF(y.base LIKE '%char', ' COLLATE ' + k.collation_name, ''))) AS declaration,\n"
