@@ -110,17 +110,17 @@ int main(int argc, char **argv)
     struct options options = {.join_type = JOIN_LEFT};
     struct own own = {0};
     struct cli_group groups[] = {
-        {key_options, &options},
+        {key_options, &options, .heading = "The lookup"},
         {own_options, &own},
         {join_type_options, &options},
-        {affix_options, &options},
-        {rule_options, &options},
-        {target_spelling_options, &options},
         {duplicate_options, &options},
-        {output_options, &options},
+        {expect_options, &options},
+        {rule_options, &options, .heading = "Columns and values"},
+        {target_spelling_options, &options},
+        {affix_options, &options},
+        {output_options, &options, .heading = "Output and resources"},
         {stats_options, &options},
         {resource_options, &options},
-        {expect_options, &options},
         {layout_options, &options.source, &options.target},
         {0},
     };
