@@ -1,19 +1,17 @@
 /* dl-sync: makes a table match a source, in one command. */
-#include <inttypes.h>
 #include <unistd.h>
 
 #include "base/progress.h"
-#include "base/text.h"
 #include "common/load_options.h"
 #include "db/catalog.h"
 #include "db/export.h"
 #include "io/claim.h"
 #include "io/cut.h"
 #include "io/stats.h"
-#include "load/cascade.h"
 #include "script/script.h"
 #include "state/state.h"
 #include "sync/capture.h"
+#include "sync/counts.h"
 #include "sync/create.h"
 #include "sync/replay.h"
 #include "sync/sync.h"
@@ -146,61 +144,6 @@ static bool may_load_directly(const struct database *target, const struct source
     return !target->path || (rows->input && rows->input->is_file);
 }
 
-static void count(const struct sync *sync)
-{
-    for (enum op op = OP_INSERT; op <= OP_DELETE; op++)
-        *stats_counter(op_name(op)) = sync->changed[op];
-    *stats_counter(op_name(OP_UNCHANGED)) = sync_unchanged(sync);
-    *stats_counter("ignored") = sync_left_out(sync);
-    *stats_counter("reject") = sync_rejected(sync);
-    *stats_counter("cascaded") = cascade_total(sync->load);
-    struct strings missing = sync_missing_columns(sync);
-    for (size_t i = 0; i < missing.count; i++)
-        stats_add_to_list(STATS_MISSING, missing.items[i]);
-}
-
-static void add_label(struct output *counts, const struct sync *sync)
-{
-    text_add_visible(&counts->pending, span_of(table_label(sync->settings.catalog)));
-    buf_add_text(&counts->pending, ": ");
-}
-
-static void add_counts(struct output *counts, const struct sync *sync, const char *caveat)
-{
-    buf_printf(&counts->pending,
-               "%" PRIu64 " inserted, %" PRIu64 " updated, %" PRIu64 " deleted, %" PRIu64
-               " unchanged",
-               sync->changed[OP_INSERT], sync->changed[OP_UPDATE], sync->changed[OP_DELETE],
-               sync_unchanged(sync));
-    if (sync_rejected(sync))
-        buf_printf(&counts->pending, ", %" PRIu64 " rejected", sync_rejected(sync));
-    buf_printf(&counts->pending, "%s\n", caveat);
-}
-
-/* Whatever can fail does so before the commit. A stream gets only the start of the counts' line by
- * then, which shows that it can be written to and claims nothing. */
-static void commit(const struct sync *sync, struct output *counts, int status)
-{
-    bool is_file = counts && counts->file, is_stream = counts && !is_file && !counts->is_terminal;
-    if (is_file || is_stream)
-        add_label(counts, sync);
-    if (is_file)
-        add_counts(counts, sync, "");
-    outputs_prepare();
-    if (is_stream)
-        counts->ending = "failed\n";
-    stats_prepare();
-    run_commit(sync->target);
-    diag_commit_done(status);
-    if (!counts || is_file)
-        return;
-    counts->ending = NULL;
-    if (!is_stream)
-        add_label(counts, sync);
-    add_counts(counts, sync, "");
-    output_flush(counts);
-}
-
 static void check_modes(const struct own *own, const struct load_options *load,
                         const struct options *options, bool has_source)
 {
@@ -296,7 +239,7 @@ static int finish(struct job *job)
 {
     const struct sync *sync = &job->sync;
     bool checks = sync->settings.only_compares, is_dry_run = job->load.dry_run;
-    count(sync);
+    counts_to_stats(sync);
     uint64_t *source_rows = stats_counter("source_rows_read");
     if (!state_rows_read(job->source.extract.state, source_rows))
         *source_rows = sync->source->rows;
@@ -308,14 +251,12 @@ static int finish(struct job *job)
     else if (is_dry_run && !checks)
         run_rollback(sync->target);
     else if (!checks)
-        commit(sync, job->counts, status);
-    if (job->counts && (job->script || is_dry_run || checks)) {
-        add_label(job->counts, sync);
-        add_counts(job->counts, sync,
-                   checks       ? " (check)"
-                   : is_dry_run ? " (dry run)"
-                                : " (in the script)");
-    }
+        counts_commit(sync, job->counts, status);
+    if (job->counts && (job->script || is_dry_run || checks))
+        counts_print(sync, job->counts,
+                     checks       ? " (check)"
+                     : is_dry_run ? " (dry run)"
+                                  : " (in the script)");
     if (!sync->load->withholds_deletes)
         notice_deletes_left_out(sync->load->left_out[OP_DELETE]);
     sync_notice(sync);

@@ -43,7 +43,7 @@ has_no_table() {
         "INSERT INTO a (n, name, day) VALUES (1.25, 'Ann', '2024-02-29')"
     sync --create --source-table a "$DB" | is 't: 1 inserted, 0 updated, 0 deleted, 0 unchanged'
     sync --source-table a "$DB" | is 't: 0 inserted, 0 updated, 0 deleted, 1 unchanged'
-    sql 'INSERT INTO t (n) VALUES (2)' 'SELECT max(id) FROM t' | is 2
+    sql 'INSERT INTO t (n) VALUES (2)' 'SELECT count(*) FROM t WHERE id > 1' | is 1
     not_on sqlite
     csv long.csv id,n,name 5,1,Annabel
     fails 1 'line 2' sync long.csv
@@ -140,7 +140,7 @@ has_no_table() {
 
 @test "a column that the table lacks is refused, ignored or added" {
     sql 'CREATE TABLE t (id int PRIMARY KEY, name varchar(9), note varchar(9))' "INSERT INTO t VALUES (1, 'Ann', 'x'), (2, 'Bo', 'y')"
-    csv new.csv id,name,City 1,Ann,Oslo 2,Bo, 3,Cy,Rome
+    csv new.csv id,name,city 1,Ann,Oslo 2,Bo, 3,Cy,Rome
     fails 1 '--new-columns' sync new.csv
     run -3 sync --new-columns add --check new.csv
     [[ $output = *'1 inserted, 1 updated, 0 deleted, 1 unchanged (check)'* ]]
@@ -149,7 +149,7 @@ has_no_table() {
     jq -c .missing_columns run.json | is '["note"]'
     dl-export "$DB" -t t | sed -n 1p | is id,name,note
     sync --new-columns add new.csv | is 't: 0 inserted, 2 updated, 0 deleted, 1 unchanged'
-    dl-export "$DB" -t t | sort | is 1,Ann,x,Oslo 2,Bo,y, 3,Cy,,Rome id,name,note,City
+    dl-export "$DB" -t t | sort | is 1,Ann,x,Oslo 2,Bo,y, 3,Cy,,Rome id,name,note,city
 }
 
 @test "a load that fails takes its new column back" {

@@ -1,4 +1,5 @@
 /* The order of a transaction over one or more tables. */
+#include "base/invariant.h"
 #include "load/bookkeeping.h"
 #include "load/cascade.h"
 #include "load/changes.h"
@@ -203,6 +204,7 @@ void loads_prove(struct steps *steps, struct load **loads, size_t count, bool is
         reload_prove(loads[i]);
     }
     steps_refuse(steps);
+    INVARIANT(!steps->open_conditions);
     for (size_t i = 0; i < count; i++) {
         const struct load *load = loads[i];
         if (is_dry_run)

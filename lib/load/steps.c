@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/invariant.h"
+
 static const char *take(struct steps *steps, enum step_kind kind, const char *sql)
 {
     return steps->take(steps, &(struct step){kind, sql});
@@ -35,6 +37,7 @@ const char *steps_change(struct steps *steps, const struct trial *trial)
 {
     const struct changes *changes = &trial->changes;
     const char *counted = NULL;
+    INVARIANT(!changes->count || steps->is_begun);
     if (steps->is_run && changes->count)
         return steps->run_trial(steps, trial);
     for (const struct change *each = changes->items; each < changes->items + changes->count;
@@ -56,6 +59,7 @@ void steps_statement(struct steps *steps, const char *sql)
 
 void steps_begin(struct steps *steps)
 {
+    INVARIANT(!steps->open_conditions);
     if (!steps->is_begun)
         take(steps, STEP_BEGIN, steps->dialect->statements->begin);
     steps->is_begun = true;
@@ -116,12 +120,15 @@ bool steps_when(struct steps *steps, const struct strings *numbers)
     const char *sum = steps_sum(numbers);
     if (strcmp(sum, "0") == 0)
         return false;
+    steps->open_conditions++;
     take(steps, STEP_WHEN, format("%s > 0", sum));
     return true;
 }
 
 void steps_end_when(struct steps *steps)
 {
+    INVARIANT(steps->open_conditions);
+    steps->open_conditions--;
     take(steps, STEP_END_WHEN, NULL);
 }
 

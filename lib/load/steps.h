@@ -13,7 +13,10 @@
  *   when A     check that those rows are as they were, and that 1 and 3 are as planned
  *
  * A step that asks something returns its answer as SQL, for later steps to use. When the list is
- * run that is the value itself. When it is printed, it is a variable of the client's. */
+ * run that is the value itself. When it is printed, it is a variable of the client's.
+ *
+ * A table changes only inside the transaction, which never begins under a condition, and every
+ * condition is ended. The checked build asserts all three. */
 #ifndef DL_STEPS_H
 #define DL_STEPS_H
 
@@ -74,6 +77,7 @@ struct steps {
     bool is_run;                /* answers are values */
     bool stages_before_begin;   /* rows cannot be sent inside the transaction */
     bool is_begun;
+    size_t open_conditions;
     bool has_changes; /* so the transaction cannot be started afresh */
     /* Goes just after FROM in a step that is costly, for a client that cannot skip steps. */
     const char *gate;

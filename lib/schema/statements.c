@@ -26,6 +26,8 @@ static const struct counterpart *parent_of(const struct reference *reference,
 /* Some databases want the columns in the order of the parent's index. */
 static void order_as_index(struct reference *reference, const struct table *parent)
 {
+    if (reference->columns.count < 2)
+        return;
     struct columns given = columns_new("a foreign key", reference->parent_columns);
     for (const struct unique_index *index = parent->indexes.items;
          index < parent->indexes.items + parent->indexes.count; index++) {
