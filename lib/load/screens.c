@@ -246,9 +246,9 @@ static bool is_screened(const struct load *load)
 static bool screen_against_others(struct load **loads, size_t count, size_t index)
 {
     struct load *load = loads[index];
-    const struct references *references = &load->settings->catalog->references;
     if (!is_screened(load))
         return false;
+    const struct references *references = &load->settings->catalog->references;
     for (const struct reference *each = references->items;
          each < references->items + references->count; each++) {
         const struct load *parent = NULL;
