@@ -143,6 +143,7 @@ void load_foresee(struct load *load)
 /* If a deferred constraint fails, the next pass looks for its rows. */
 bool loads_change(struct steps *steps, struct load **loads, size_t count)
 {
+    INVARIANT(steps->is_begun);
     change_all(loads, count);
     struct step settle = {STEP_SETTLE};
     bool has_new_rejects = false;

@@ -37,7 +37,6 @@ const char *steps_change(struct steps *steps, const struct trial *trial)
 {
     const struct changes *changes = &trial->changes;
     const char *counted = NULL;
-    INVARIANT(!changes->count || steps->is_begun);
     if (steps->is_run && changes->count)
         return steps->run_trial(steps, trial);
     for (const struct change *each = changes->items; each < changes->items + changes->count;
