@@ -179,7 +179,7 @@ static const char *define_column(struct design *design, const struct designed_co
         (origin->type.kind != TYPE_TEXT || origin->type.traits & TYPE_JSON) &&
         strcmp(origin->type.name, column->type.name) != 0 && *origin->type.name)
         APPEND(&design->left_out, format("the type of %s, %s", column->name, origin->type.name));
-    if (origin && origin->is_collated && column->index_width &&
+    if (origin && origin->type.kind == TYPE_TEXT && origin->is_collated && column->index_width &&
         design->origin.dialect != design->dialect)
         APPEND(&design->left_out, format("the collation of %s", column->name));
     *details = (struct table_column){column->type};

@@ -15,7 +15,9 @@ def source_for_pgloader(source: Database) -> str:
     if isinstance(source, SQLite):
         return f"sqlite://{os.path.abspath(source.url)}"
     if isinstance(source, Postgres):
-        return f"postgresql://{os.environ['PGUSER']}@localhost:{os.environ['PGPORT']}/postgres"
+        # With its default, it runs out of memory on a million rows.
+        server = f"{os.environ['PGUSER']}@localhost:{os.environ['PGPORT']}"
+        return f"--with 'prefetch rows = 10000' postgresql://{server}/postgres"
     shell(source.sql("CREATE USER IF NOT EXISTS bench", "GRANT ALL ON bench.* TO bench"))
     return f"mysql://bench@127.0.0.1:{os.environ['DL_MARIADB_PORT']}/bench"
 

@@ -82,7 +82,8 @@ static const struct phrases phrases = {
     /* A BIT would take '1' as the character's code, and an ENUM would take 1 as a position. */
     .flag = "IF({kind} = 'bit', CHAR({value} USING utf8mb4), {value})",
     .flag_as_text = "IF(HEX({value}) IN ('0', '1'), HEX({value}), UPPER(CAST({value} AS char)))",
-    .join_unindexed = "/*M! SET STATEMENT join_cache_level = 4 FOR */ ",
+    /* At 4, it would hash even where there is an index, and scan the table for each bufferful. */
+    .join_unindexed = "/*M! SET STATEMENT join_cache_level = 8 FOR */ ",
     .utc = "",
 };
 
