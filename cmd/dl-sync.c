@@ -90,10 +90,7 @@ static void start_source(struct source *source, const struct own *own, const str
     bool is_to_create = !sync->settings.catalog;
     if (source->database) {
         choose_export(source, own, sync->settings.table, is_to_create);
-        /* Which of two rows with one key is taken depends on their order, which a state does not
-         * keep. */
-        extract_start_export(extract, source->connection,
-                             sync->duplicates ? NULL : sync->state_folder);
+        sync_start_export(sync, source->connection);
     } else {
         extract->unread = options_input_of(source->paths);
     }
@@ -212,9 +209,7 @@ static void load_source(struct job *job)
     create_design(sync, 1, engine->dialect);
     sync_open_source(sync);
     sync->may_load_directly = may_load_directly(job->database, source, sync->source);
-    if (!job->script &&
-        (!sync->target || create_must_pretend(sync, 1, engine->dialect, job->load.dry_run) ||
-         (sync->settings.only_compares && !run_may_stage(sync->target))))
+    if (!job->script && create_must_pretend(sync, 1, job->load.dry_run))
         job->script = script_to_nowhere(engine);
     start_capture(sync, job->delta, job->database);
     struct steps *steps = job->script ? &job->script->steps : &sync->target->steps;

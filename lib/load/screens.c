@@ -131,7 +131,7 @@ static const char *copy_parents(struct load *load, const char *alias, const stru
     return copy;
 }
 
-static const char *names_of(const struct strings *columns)
+const char *screens_quote_names(const struct strings *columns)
 {
     struct strings names = {0};
     for (size_t i = 0; i < columns->count; i++)
@@ -216,7 +216,7 @@ static void screen_reference(struct link link)
                       arriving ? format("NOT %s", has_parent_among(&link, arriving)) : NULL));
     const char *reason =
         format("the row breaks a foreign key: table %s has no row for its %s",
-               quoted(link.reference->parent.name), names_of(&link.reference->columns));
+               quoted(link.reference->parent.name), screens_quote_names(&link.reference->columns));
     bool is_sure = is_sure_of_orphans(&link);
     blame_all(load, is_sure, ALL_OF(orphans, has_none_now), reason);
     /* Tried, such a row might go in, and it would be the delete that failed. */

@@ -19,4 +19,7 @@ void screens_blame(struct load *load, bool is_sure, int64_t line, const char *re
 /* The staged names of these columns; none unless all are written. */
 struct strings screens_staged_names(const struct load *load, const struct strings *columns);
 
+/* For a reason, as in: "a", "b". */
+const char *screens_quote_names(const struct strings *columns);
+
 #endif

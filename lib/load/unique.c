@@ -112,11 +112,8 @@ struct waits unique_waits(struct load *load)
 
 static const char *reason_for(const struct unique_index *index, const char *whose)
 {
-    struct strings names = {0};
-    for (size_t i = 0; i < index->columns.count; i++)
-        APPEND(&names, quoted(index->columns.items[i]));
     return format("the row breaks a unique index: %s the same %s", whose,
-                  join_strings(&names, ", "));
+                  screens_quote_names(&index->columns));
 }
 
 void waits_reject(struct load *load, struct waits waits, const char *reason)

@@ -43,8 +43,7 @@ void snapshot_of_database(struct migration *migration, const struct database *da
     }
     for (const struct sync *each = migration->syncs; each < migration->syncs + plan->count;
          each++) {
-        extract_start_export(each->extract, connection,
-                             each->duplicates ? NULL : each->state_folder);
+        sync_start_export(each, connection);
         extract_keep(each->extract, &migration->snapshot);
         each->extract->kept.name = format("the source's %s", each->extract->export.name);
     }

@@ -139,10 +139,7 @@ static struct script *open_script(const struct migration *migration, size_t inde
                            output_open(format("%s.sql", path_of_target(migration, index,
                                                                        migration->script_folder))),
                            database->lock_milliseconds);
-    bool must_pretend = !syncs->target ||
-                        create_must_pretend(syncs, migration->plan.count, database->engine->dialect,
-                                            migration->dry_run) ||
-                        (migration->only_compares && !run_may_stage(syncs->target));
+    bool must_pretend = create_must_pretend(syncs, migration->plan.count, migration->dry_run);
     return must_pretend ? script_to_nowhere(database->engine) : NULL;
 }
 

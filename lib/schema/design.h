@@ -50,7 +50,7 @@ struct design {
     struct strings indexes, references; /* statements */
 };
 
-/* `name` has its schema. `rules` may have no key, and then the origin's is taken. */
+/* `rules` may have no key, and then the origin's is taken. */
 struct design *design_new(const struct dialect *dialect, struct table_name name,
                           struct origin origin, const struct rules *rules,
                           const struct strings *dropped, const struct scope *scope);

@@ -235,11 +235,8 @@ void ladder_start(const struct design *design, struct designed_column *column, i
 
 static bool is_between_1970_and_2038(struct span value)
 {
-    struct instant time, first, last;
-    instant_parse(span_of("1970-01-01 00:00:01"), NULL, &first);
-    instant_parse(span_of("2038-01-19 03:14:07"), NULL, &last);
-    return instant_parse(value, NULL, &time) && time.seconds >= first.seconds &&
-           time.seconds < last.seconds;
+    struct instant time;
+    return instant_parse(value, NULL, &time) && time.seconds >= 1 && time.seconds < INT32_MAX;
 }
 
 /* SQL Server counts a character of four bytes as two. */

@@ -97,14 +97,22 @@ static struct strings new_columns_of(const struct sync *sync)
     return names;
 }
 
-bool create_must_pretend(const struct sync *syncs, size_t count, const struct dialect *dialect,
-                         bool is_dry_run)
+static bool defines_something(const struct sync *sync)
 {
-    for (const struct sync *each = syncs; each < syncs + count; each++)
-        if ((each->settings.only_compares || (is_dry_run && dialect->ddl_commits)) &&
-            (each->design || (each->new_columns == NEW_COLUMNS_ADD && new_columns_of(each).count)))
+    return sync->design || (sync->new_columns == NEW_COLUMNS_ADD && new_columns_of(sync).count);
+}
+
+bool create_must_pretend(const struct sync *syncs, size_t count, bool is_dry_run)
+{
+    struct run *target = syncs->target;
+    if (!target)
+        return true;
+    bool checks = syncs->settings.only_compares;
+    bool may_not_define = checks || (is_dry_run && target->steps.dialect->ddl_commits);
+    for (size_t i = 0; i < count && may_not_define; i++)
+        if (defines_something(&syncs[i]))
             return true;
-    return false;
+    return checks && !run_may_stage(target);
 }
 
 static void begin_defining(struct steps *steps)

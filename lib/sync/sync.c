@@ -125,6 +125,12 @@ static void compare_and_stage(struct sync *sync, const struct sync_rules *rules,
     surplus_settle(load);
 }
 
+/* Which of two rows with one key is taken depends on their order, which a state does not keep. */
+void sync_start_export(const struct sync *sync, struct connection *connection)
+{
+    extract_start_export(sync->extract, connection, sync->duplicates ? NULL : sync->state_folder);
+}
+
 void sync_open_source(struct sync *sync)
 {
     struct strings key = rules_key_names(sync->settings.rules);

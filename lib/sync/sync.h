@@ -45,6 +45,8 @@ struct sync {
     uint64_t target_rows_read, salt;
 };
 
+/* For a source that is a database, once its extract has an export. */
+void sync_start_export(const struct sync *sync, struct connection *connection);
 /* Once it has a catalog entry. */
 void sync_open_source(struct sync *sync);
 /* Reads the source to its end, and stages what differs. `steps` are the target's own, or a script.
