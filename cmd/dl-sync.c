@@ -1,6 +1,4 @@
 /* dl-sync: makes a table match a source, in one command. */
-#include <unistd.h>
-
 #include "base/progress.h"
 #include "common/load_options.h"
 #include "db/catalog.h"
@@ -13,6 +11,7 @@
 #include "sync/capture.h"
 #include "sync/counts.h"
 #include "sync/create.h"
+#include "sync/opening.h"
 #include "sync/replay.h"
 #include "sync/sync.h"
 
@@ -102,22 +101,6 @@ static void start_source(struct source *source, const struct own *own, const str
     source->copy = spill_new(sync->resources->temp_dir);
     extract_keep(extract, &source->copy);
     close_source(source);
-}
-
-/* NULL if the file is missing, and is not to be made now. */
-static struct run *open_target(const struct database *database, const struct own *own,
-                               const struct options *options, const struct load_options *load)
-{
-    bool is_missing = database->path && access(database->path, F_OK) != 0;
-    if (is_missing && !load->create)
-        fail("there is no SQLite file %s\nto make one, give --create", quoted(database->path));
-    if (is_missing && (own->script_path || load->dry_run || load->settings.only_compares))
-        return NULL;
-    enum access access = own->script_path               ? ACCESS_READ
-                         : load->settings.only_compares ? ACCESS_COMPARE
-                         : load->create                 ? ACCESS_CREATE
-                                                        : ACCESS_WRITE;
-    return run_new(connection_open(database, access), &options->resources);
 }
 
 /* NULL if it is missing and may be created. */
@@ -340,7 +323,10 @@ int main(int argc, char **argv)
     if (delta_path)
         sync->state_folder = NULL;
     open_outputs(&job);
-    sync->target = open_target(job.database, own, options, load);
+    sync->target = opening_connect(job.database,
+                                   (struct purpose){own->script_path, load->settings.only_compares,
+                                                    load->dry_run, load->create},
+                                   &options->resources);
     if (sync->target && !job.script && !sync->settings.only_compares)
         run_take_turns(sync->target, &load->settings.table, 1);
     if (sync->target)

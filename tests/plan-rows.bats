@@ -72,3 +72,16 @@ migrate() {
     csv plan.csv TableName,TargetTable,Mode a,t,mirror b,T,mirror
     refused 'is in the plan twice' dl-migrate plan.csv --from drop --to "$DB"
 }
+
+@test "rows that share a source, or name their files, each have rejects that can be loaded" {
+    sql 'CREATE TABLE t (id int PRIMARY KEY, n int CHECK (n > 0))' 'CREATE TABLE u (id int PRIMARY KEY, n int CHECK (n < 9))'
+    mkdir drop
+    csv drop/c.csv id,n 1,0 2,9 3,5
+    sql 'CREATE TABLE v (id int PRIMARY KEY, n int CHECK (n > 0))'
+    csv drop/part-1.csv 'Nr;n' '4;0' '5;1'
+    csv plan.csv TableName,TargetTable,SourceFiles,SyncOptions c,t,, c,u,, 'v,,part-*.csv,--map Nr=id'
+    migrate --reject bad | is 't 2 0 0 0 0' 'u 2 0 0 0 0' 'v 1 0 0 0 0'
+    sed -i 's/^\([0-9]\),[09],/\1,7,/' bad/*/rejects-for-[tuv].csv
+    dl-migrate plan.csv --from bad/* --to "$DB"
+    sql 'SELECT id FROM t WHERE n = 7' 'SELECT id FROM u WHERE n = 7' 'SELECT id FROM v WHERE n = 7' | is 1 2 4
+}

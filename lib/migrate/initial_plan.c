@@ -71,6 +71,28 @@ static void write_row(struct buf *out, const char *const *values, bool has_optio
     }
 }
 
+/* NULL if LookupColumns cannot spell it. A load then finds the same key by itself. */
+static const char *lookup_columns(struct strings key)
+{
+    for (size_t i = 0; i < key.count; i++)
+        if (strpbrk(key.items[i], ",.\"[`") ||
+            span_trim(span_of(key.items[i])).size != strlen(key.items[i]))
+            return NULL;
+    return key.count ? join_strings(&key, ",") : NULL;
+}
+
+/* SQLite lets even a primary key be NULL, but few of them are. */
+static bool may_be_null(const struct table *table, struct strings key)
+{
+    for (size_t i = 0; i < table->indexes.count; i++)
+        if (table->indexes.items[i].is_primary)
+            return false;
+    for (size_t i = 0; i < key.count; i++)
+        if (table->details[columns_find(&table->columns, key.items[i])].type.not_null)
+            return false;
+    return true;
+}
+
 static void write_entry(struct buf *out, const struct table *table, long section, bool has_options)
 {
     struct strings key = table_choose_key(table, &table->columns, NULL);
@@ -79,13 +101,18 @@ static void write_entry(struct buf *out, const struct table *table, long section
                                         [PLAN_TABLE] = table->name.name,
                                         [PLAN_SECTION] = format("%ld", section),
                                         [PLAN_RELOADS] = "0",
-                                        [PLAN_KEY] = key.count ? join_strings(&key, ",") : NULL,
+                                        [PLAN_KEY] = lookup_columns(key),
                                         [PLAN_MODE] = "upsert",
                                         [PLAN_OPTIONS] = options_for(table)};
     if (!key.count)
         notice(
             "%s has no key: give it LookupColumns or the SyncOptions --whole-rows, or set "
             "NeedToDelete to reload it",
+            table->columns.owner);
+    else if (may_be_null(table, key))
+        notice(
+            "the key of %s may be NULL: if it ever is, replace its LookupColumns with the "
+            "SyncOptions --whole-rows",
             table->columns.owner);
     write_row(out, values, has_options);
 }

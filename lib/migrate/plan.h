@@ -25,6 +25,11 @@ struct plan {
     const char *parameter;
 };
 
+/* The name of an entry's file in a folder of rejects: its TableName's, so that --from finds it,
+ * unless that would not tell the entry from another, or is not what it reads. */
+const char *plan_rejects_name(const struct plan *plan, const struct entry *entry);
+bool plan_names_rejects_for_target(const struct plan *plan, const struct entry *entry);
+
 /* `parameter` may be NULL. */
 struct plan plan_read(const char *path, const char *parameter);
 

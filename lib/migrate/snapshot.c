@@ -1,6 +1,7 @@
 #include "migrate/snapshot.h"
 
 #include <dirent.h>
+#include <unistd.h>
 
 #include "io/claim.h"
 
@@ -92,14 +93,22 @@ static const char *find_file(const char *folder, struct table_name table)
     return found;
 }
 
+static const char *path_of_entry(const struct plan *plan, const struct entry *entry,
+                                 const char *folder)
+{
+    const char *rejects = format("%s/%s", folder, plan_rejects_name(plan, entry));
+    if (plan_names_rejects_for_target(plan, entry) && access(rejects, F_OK) == 0)
+        return rejects;
+    return entry->files ? format("%s/%s", folder, entry->files) : find_file(folder, entry->table);
+}
+
 void snapshot_of_folder(struct migration *migration, const char *folder)
 {
     migration->snapshot = spill_new(migration->resources.temp_dir);
     for (size_t i = 0; i < migration->plan.count; i++) {
         const struct entry *entry = &migration->plan.items[i];
         struct extract *extract = migration->syncs[i].extract;
-        const char *path =
-            entry->files ? format("%s/%s", folder, entry->files) : find_file(folder, entry->table);
+        const char *path = path_of_entry(&migration->plan, entry, folder);
         claim_path(path, CLAIM_SOURCE);
         extract->unread = input_open(path);
         extract_keep(extract, &migration->snapshot);

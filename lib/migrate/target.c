@@ -1,13 +1,13 @@
 /* Turns each entry of the plan into a sync, and applies them all to one database. */
 #include <ctype.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "load/cascade.h"
 #include "migrate/migrate.h"
 #include "script/script.h"
 #include "state/state.h"
 #include "sync/create.h"
+#include "sync/opening.h"
 
 static bool has_own_scope(const struct sync *sync)
 {
@@ -101,32 +101,17 @@ static const char *path_of_target(const struct migration *migration, size_t inde
     return format("%s/%02zu-%.100s", folder, index + 1, name);
 }
 
-/* Named as a folder given to --from has them. Every table has one, so the plan can be run on it. */
+/* Every table has a file, so that the plan can be run on their folder. */
 static void open_rejects(const struct migration *migration, size_t index, struct sync *syncs)
 {
     const char *folder = path_of_target(migration, index, migration->reject_folder);
     migrate_make_folder(folder);
     for (size_t i = 0; i < migration->plan.count; i++) {
-        const char *name = table_name_text(migration->plan.items[i].table);
+        const char *name = plan_rejects_name(&migration->plan, &migration->plan.items[i]);
         if (strchr(name, '/'))
-            fail("no file of rejects can be named after the table %s", quoted(name));
-        syncs[i].reject_output = output_open(format("%s/%s.csv", folder, name));
+            fail("no file of rejects can be named %s", quoted(name));
+        syncs[i].reject_output = output_open(format("%s/%s", folder, name));
     }
-}
-
-/* NULL if it is a SQLite file that is missing, and is not to be made now. */
-static struct run *open_target(const struct migration *migration, const struct database *database,
-                               const struct resources *resources)
-{
-    bool is_missing = database->path && access(database->path, F_OK) != 0;
-    if (is_missing && migration->create &&
-        (migration->script_folder || migration->dry_run || migration->only_compares))
-        return NULL;
-    enum access access = migration->script_folder   ? ACCESS_READ
-                         : migration->only_compares ? ACCESS_COMPARE
-                         : migration->create        ? ACCESS_CREATE
-                                                    : ACCESS_WRITE;
-    return run_new(connection_open(database, access), resources);
 }
 
 /* NULL if the steps are to be run. */
@@ -244,7 +229,9 @@ void migrate_target(const struct migration *migration, size_t index,
     const struct plan *plan = &migration->plan;
     const struct target *target = &migration->targets.items[index];
     bool checks = migration->only_compares;
-    struct run *run = open_target(migration, target->database, resources);
+    struct purpose purpose = {migration->script_folder, checks, migration->dry_run,
+                              migration->create};
+    struct run *run = opening_connect(target->database, purpose, resources);
     struct sync *syncs = plan_syncs(migration, index, run, resources);
     struct script *script = open_script(migration, index, syncs);
     struct steps *steps = script ? &script->steps : &run->steps;

@@ -1,7 +1,6 @@
 #include "schema/design.h"
 
 #include "base/text.h"
-#include "csv/field.h"
 #include "csv/partial.h"
 #include "schema/ladder.h"
 
@@ -91,8 +90,7 @@ static bool add_index(struct design *design, const struct strings *names, bool i
     return true;
 }
 
-/* A history has a key many times, so there only the key is kept, and gets the start of the version.
- */
+/* A history has a key many times, so it keeps no index but its key, which settle_key extends. */
 static void add_indexes(struct design *design, const struct rules *rules)
 {
     const struct table *origin = design->origin.table;
@@ -129,6 +127,15 @@ static void check_name(const struct design *design, const char *name)
             quoted(name), longest);
 }
 
+/* A load refuses a row whose whole key is NULL, but not one with a NULL in a part of it. Nor need
+ * the origin's key be the load's. */
+static bool may_be_null_in_key(const struct designed_column *column, const struct rules *rules)
+{
+    const struct table_column *origin = column->origin;
+    return column->is_key && (column->index_width > 1 || !rules->key.count) &&
+           !(origin && (origin->type.not_null || origin->fills_in_null));
+}
+
 struct design *design_new(const struct dialect *dialect, struct table_name name,
                           struct origin origin, const struct rules *rules,
                           const struct strings *dropped, const struct scope *scope)
@@ -143,49 +150,10 @@ struct design *design_new(const struct dialect *dialect, struct table_name name,
     for (struct designed_column *each = design->items; each < design->items + design->count;
          each++) {
         check_name(design, each->name);
+        each->may_be_null_in_key = may_be_null_in_key(each, rules);
         ladder_start(design, each, &row_characters);
     }
     return design;
-}
-
-/* A part of a key may be NULL, which a primary key would refuse. */
-static bool may_be_null_in_key(const struct designed_column *column)
-{
-    return column->is_key && column->index_width > 1 &&
-           !(column->origin && column->origin->type.not_null);
-}
-
-bool design_needs_survey(const struct design *design)
-{
-    for (size_t i = 0; i < design->count; i++)
-        if (design->items[i].is_surveyed || may_be_null_in_key(&design->items[i]))
-            return true;
-    return false;
-}
-
-void design_survey(struct design *design, const struct block *rows)
-{
-    struct fields fields = fields_new(design->origin.columns->names.count);
-    struct buf unquoted = {0}, scratch = {0};
-    for (size_t row = 0; row < block_rows(rows); row++) {
-        fields_split(&fields, block_row(rows, row));
-        for (struct designed_column *each = design->items;
-             each < design->items + design->count && each->field != NO_COLUMN; each++) {
-            struct span field = fields_get(&fields, each->field);
-            each->has_null |= !field.size && may_be_null_in_key(each);
-            if (field.size && each->is_surveyed &&
-                !ladder_climb(design, each, field_value(field, &unquoted), &scratch) &&
-                each->index_width && each->type.kind == TYPE_TEXT)
-                fail_at(rows->reader->name, block_line(rows, row),
-                        "column %s has a value that is too long for %s, which is the most that its "
-                        "index can have\n"
-                        "make the table yourself",
-                        quoted(each->name), each->type.name);
-        }
-    }
-    fields_free(&fields);
-    buf_free(&unquoted);
-    buf_free(&scratch);
 }
 
 void design_notice(const struct design *design)

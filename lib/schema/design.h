@@ -1,7 +1,7 @@
 /* A table that is to be made for a source: its columns, and what is known of their values.
  *
  *   design_new        one column for each of the source's, with a ladder of types (ladder.h)
- *   design_survey     climbs each ladder until the source's values fit
+ *   survey_rows       climbs each ladder until the source's values fit (survey.h)
  *   designs_settle    gives the table's catalog entry and its statements (statements.h)
  */
 #ifndef DL_DESIGN_H
@@ -28,9 +28,10 @@ struct designed_column {
     const struct table_column *origin; /* likewise */
     unsigned rule_flags;
     size_t index_width; /* the most columns of any index that it is in */
-    bool is_key, is_serial, has_null;
-    struct strings ladder; /* what is left of it; the first is its declaration so far */
-    struct type type;      /* as that reads */
+    bool is_key, is_serial, may_be_null_in_key;
+    bool has_null, is_distinct; /* as the survey found, where that matters */
+    struct strings ladder;      /* what is left of it; the first is its declaration so far */
+    struct type type;           /* as that reads */
     bool is_surveyed;
 };
 
@@ -43,6 +44,7 @@ struct design {
     struct designed_column *items;
     size_t count, capacity;
     const char *first_number; /* for the column that the database numbers */
+    bool is_parent;           /* a foreign key that is being made refers to it */
     struct strings left_out;  /* in words */
 
     const char *lacks_schema, *create_schema; /* both or neither */
@@ -54,8 +56,6 @@ struct design {
 struct design *design_new(const struct dialect *dialect, struct table_name name,
                           struct origin origin, const struct rules *rules,
                           const struct strings *dropped, const struct scope *scope);
-bool design_needs_survey(const struct design *design);
-void design_survey(struct design *design, const struct block *rows);
 
 /* The column that the origin's table has under this name; NULL if it is not taken. */
 struct designed_column *design_find(const struct design *design, const char *origin_name);

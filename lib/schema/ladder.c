@@ -123,6 +123,11 @@ static bool add_for_type(struct building it, const struct type *from, int *row_c
     bool is_dynamic = it.design->dialect->is_dynamically_typed;
     switch (from->traits & TYPE_BITS && from->kind == TYPE_BINARY ? TYPE_INTEGER : from->kind) {
     case TYPE_INTEGER:
+        /* There the only exact number that is wider than a bigint is text. */
+        if (is_dynamic && from->traits & TYPE_BITS && from->size == 64) {
+            add_text(it);
+            return false;
+        }
         add_integers(it, from->size + !!(from->traits & (TYPE_UNSIGNED | TYPE_BITS)));
         return is_dynamic && !(from->traits & TYPE_BITS) && from->traits & TYPE_UNSIGNED;
     case TYPE_DECIMAL:

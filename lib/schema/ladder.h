@@ -1,5 +1,5 @@
-/* The types that a new column could have, narrowest first. Each keeps whatever those before it do,
- * and the first is the one that its source's type calls for. So PostgreSQL's timestamptz has, in
+/* The types that a new column could have, narrowest first. The first is the one that its
+ * source's type calls for. So PostgreSQL's timestamptz has, in
  * MySQL,
  *
  *   timestamp(6)   datetime(6)   longtext

@@ -69,6 +69,8 @@ static struct reference carry_reference(struct design *design, const struct refe
                other ? other->name : parent->target->columns.names.items[existing]);
     }
     to.parent = parent->target->name;
+    if (parent->design)
+        parent->design->is_parent = true;
     order_as_index(&to, parent->target);
     bool keeps_actions = !design->dialect->declarations->has_few_cascades ||
                          design->origin.dialect == design->dialect;
@@ -137,8 +139,20 @@ static bool has_primary_key(const struct design *design)
 
 static bool is_whole_key(const struct design *design, const struct designed_column *column)
 {
-    return column->is_key && has_primary_key(design) &&
-           design->table.indexes.items->columns.count == 1;
+    return has_primary_key(design) && design->table.indexes.items->columns.count == 1 &&
+           strcmp(*design->table.indexes.items->columns.items, column->name) == 0;
+}
+
+/* Where only a whole primary key can be numbered, a numbered part of a key takes the key's place,
+ * if it can. The key still holds, as a unique index. */
+static void promote_to_key(struct design *design, const struct designed_column *column)
+{
+    struct unique_index old = *design->table.indexes.items;
+    old.is_primary = false;
+    design->table.indexes.items->columns = strings_copy(*STRINGS(column->name));
+    APPEND(&design->table.indexes, old);
+    APPEND(&design->left_out, format("the primary key on %s, which is now a unique index",
+                                     join_strings(&old.columns, ", ")));
 }
 
 /* A table can have only one such column. */
@@ -151,6 +165,8 @@ static void settle_serial(struct design *design)
          each++) {
         if (!each->origin || !each->origin->is_serial)
             continue;
+        if (each->is_distinct && has_primary_key(design) && !has_one)
+            promote_to_key(design, each);
         each->is_serial =
             !has_one && !scope_has_history(design->scope) &&
             (all->rowid ? is_whole_key(design, each) : each->type.kind == TYPE_INTEGER);
@@ -215,7 +231,8 @@ static const char *add_unique(const struct design *design, const struct unique_i
                 {"not_null", where_clause(join_strings(&present, " AND "))});
 }
 
-/* Where a definition commits, each table is made whole or not at all. */
+/* Where a definition commits, each table is made whole or not at all. Where a foreign key is there
+ * from the start, so must be the index that it refers to. */
 static void write_statements(struct design *design, struct references references, bool builds_first)
 {
     const struct dialect *dialect = design->dialect;
@@ -238,7 +255,7 @@ static void write_statements(struct design *design, struct references references
         const char *key = format("PRIMARY KEY (%s)", name_list(design, &each->columns));
         if (each->is_primary && (builds_first || all->constraints_are_inline))
             APPEND(&definitions, key);
-        else if (dialect->ddl_commits)
+        else if (dialect->ddl_commits || (all->constraints_are_inline && design->is_parent))
             APPEND(&definitions, format("UNIQUE (%s)", name_list(design, &each->columns)));
         else
             APPEND(&design->indexes, each->is_primary ? format("ALTER TABLE %s ADD %s", name, key)

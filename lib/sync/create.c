@@ -5,6 +5,7 @@
 #include "schema/ladder.h"
 #include "schema/parquet.h"
 #include "schema/statements.h"
+#include "schema/survey.h"
 #include "spelling/spelling.h"
 
 static struct origin origin_of(const struct extract *extract, const struct columns *columns)
@@ -28,15 +29,17 @@ static struct strings unloaded_columns(const struct sync *sync, const struct col
     return names;
 }
 
-/* Bad rows are passed over here, and left for the load to report. */
-static void survey(const struct sync *sync, struct reader *rows)
+/* Closes the rows. Bad ones are passed over here, and left for the load to report. */
+static void survey(const struct sync *sync, struct reader *rows, const struct strings *key)
 {
-    struct block block = {0};
-    rejects_new(rows, false, sync->resources->temp_dir);
-    spelling_watch(rows, sync->settings.rules, true);
-    while (reader_next(rows, &block))
-        design_survey(sync->design, &block);
-    block_free(&block);
+    for (;; rows = extract_open(sync->extract, key)) {
+        rejects_new(rows, false, sync->resources->temp_dir);
+        spelling_watch(rows, sync->settings.rules, true);
+        bool is_settled = survey_rows(sync->design, rows, sync->resources->threads);
+        reader_close(rows);
+        if (is_settled)
+            return;
+    }
 }
 
 static void design_one(struct sync *sync, const struct dialect *dialect)
@@ -55,9 +58,10 @@ static void design_one(struct sync *sync, const struct dialect *dialect)
     sync->design =
         design_new(dialect, settings->table, origin, settings->rules, &dropped, &settings->scope);
     sync->design->table.is_in_default_schema = !settings->table.schema;
-    if (design_needs_survey(sync->design))
-        survey(sync, rows);
-    reader_close(rows);
+    if (survey_is_needed(sync->design))
+        survey(sync, rows, &key);
+    else
+        reader_close(rows);
 }
 
 /* A row can be set aside only if its constraint is there to refuse it. */

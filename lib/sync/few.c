@@ -2,6 +2,7 @@
 
 #include "sql/fit.h"
 #include "sql/tagged.h"
+#include "sync/target.h"
 
 #define MOST_BYTES (8 * MIB)
 
@@ -102,16 +103,6 @@ static const char *list_values(const struct sync *sync, const struct ahead *rows
     return is_whole ? buf_string(&list) : NULL;
 }
 
-static bool has_rows(struct connection *connection, const char *from, size_t rows)
-{
-    const char *first =
-        FILL(connection->dialect->phrases->first_rows, {"count", format("%zu", rows)},
-             {"rest", format("1 AS one FROM %s", from)});
-    struct answer count =
-        connection_ask(connection, format("SELECT COUNT(*) AS n FROM (%s) dl_rows", first));
-    return strtoull(*count.values.items, NULL, 10) >= rows;
-}
-
 /* Any of the key's columns will do: leaving one out only lets more rows through. */
 const char *few_condition(const struct sync *sync, const struct sync_rules *rules,
                           struct reader **source, const char *from)
@@ -127,7 +118,7 @@ const char *few_condition(const struct sync *sync, const struct sync_rules *rule
     *source = NEW(struct reader);
     **source = reader_replay(rows->from->name, rows->from->columns, take_ahead, rows);
     if (!rows->has_ended ||
-        !has_rows(connection, from, MAX(rows->rows * TABLE_ROWS_EACH, FEWEST_TABLE_ROWS)))
+        !target_has_rows(connection, from, MAX(rows->rows * TABLE_ROWS_EACH, FEWEST_TABLE_ROWS)))
         return "";
     if (!rows->rows)
         return "1 = 0";

@@ -12,12 +12,14 @@ static bool take_nothing(struct reader *reader, struct block *block)
     return false;
 }
 
-static bool has_no_rows(struct connection *connection, const char *from)
+bool target_has_rows(struct connection *connection, const char *from, size_t count)
 {
-    const char *query = FILL(connection->dialect->phrases->first_rows, {"count", "1"},
-                             {"rest", format("1 AS one FROM %s", from)});
-    struct answer first = connection_ask(connection, query);
-    return !answer_rows(&first);
+    const char *first =
+        FILL(connection->dialect->phrases->first_rows, {"count", format("%zu", count)},
+             {"rest", format("1 AS one FROM %s", from)});
+    struct answer found =
+        connection_ask(connection, format("SELECT COUNT(*) AS n FROM (%s) dl_rows", first));
+    return strtoull(*found.values.items, NULL, 10) >= count;
 }
 
 /* What follows FROM, for the rows in scope that meet the condition, which may be "". */
@@ -39,7 +41,7 @@ static const char *rows_in_scope(const struct sync *sync, const char *condition)
 const char *target_in_scope(const struct sync *sync)
 {
     const char *from = sync->fetches_nothing ? NULL : rows_in_scope(sync, "");
-    return from && !has_no_rows(sync->target->connection, from) ? from : NULL;
+    return from && target_has_rows(sync->target->connection, from, 1) ? from : NULL;
 }
 
 static struct export export_of_target(const struct sync *sync, const struct sync_rules *rules,

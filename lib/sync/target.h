@@ -5,6 +5,8 @@
 
 #include "sync/rules.h"
 
+/* Whether there are at least so many. `from` is what follows FROM. */
+bool target_has_rows(struct connection *connection, const char *from, size_t count);
 /* What follows FROM, for the rows in scope; NULL if there are none. */
 const char *target_in_scope(const struct sync *sync);
 /* `from` is that. *source may be replaced by a reader of the same rows. */

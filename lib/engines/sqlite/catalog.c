@@ -32,8 +32,13 @@ const struct catalog_queries sqlite_catalog = {
         "  " ACTION("on_delete") ", " ACTION("on_update") "\n"
         "  FROM sqlite_master m, pragma_foreign_key_list(m.name) f, sqlite_master p" WANTED
         "  AND p.type = 'table' AND p.name = f.\"table\" COLLATE NOCASE ORDER BY m.name, f.id, f.seq",
+    /* A collation can be seen only through an index. */
     .designs =
-        "SELECT " TABLE ", c.name AS name, IIF(c.type LIKE 'any', 'BLOB', c.type) AS declaration, c.dflt_value AS default_sql,\n"
+        "SELECT " TABLE ", c.name AS name, c.dflt_value AS default_sql,\n"
+        "  IIF(c.type LIKE 'any', 'BLOB', c.type) || COALESCE((SELECT ' COLLATE ' || MIN(upper(k.coll))\n"
+        "    FROM pragma_index_list(m.name) i, pragma_index_xinfo(i.name) k WHERE i.\"unique\" AND NOT i.partial\n"
+        "    AND k.key AND k.cid = c.cid GROUP BY k.cid HAVING MIN(upper(k.coll)) = MAX(upper(k.coll))\n"
+        "    AND MIN(upper(k.coll)) IN ('NOCASE', 'RTRIM')), '') AS declaration,\n"
         "  c.pk AND c.type LIKE 'integer' AND (SELECT MAX(pk) FROM pragma_table_info(m.name)) = 1 AS is_serial,\n"
         "  EXISTS (SELECT 1 FROM sqlite_master t WHERE t.type = 'trigger' AND t.tbl_name = m.name AND t.sql LIKE '%UPDATE%ON%BEGIN%'\n"
         "    AND (t.sql LIKE '%now%' OR t.sql LIKE '%CURRENT_%')\n"
@@ -45,5 +50,5 @@ const struct catalog_queries sqlite_catalog = {
         "    ELSE e.tbl_name = m.name AND (e.sql NOT LIKE 'CREATE UNIQUE%' OR e.sql LIKE '%WHERE%' OR e.sql LIKE '%(%(%') END\n"
         "UNION SELECT " TABLE ", 'its CHECK constraints' FROM sqlite_master m" WANTED "  AND m.sql LIKE '%CHECK%(%'\n"
         "UNION SELECT " TABLE ", 'its AUTOINCREMENT' FROM sqlite_master m" WANTED "  AND m.sql LIKE '%AUTOINCREMENT%'\n"
-        "UNION SELECT " TABLE ", 'its collations' FROM sqlite_master m" WANTED "  AND m.sql LIKE '%COLLATE%'",
+        "UNION SELECT " TABLE ", 'some of its collations' FROM sqlite_master m" WANTED "  AND m.sql LIKE '%COLLATE%'",
 };
