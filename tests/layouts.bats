@@ -218,3 +218,8 @@ END
     dl-diff -k id --exit-code spaced.csv plain.csv
     dl-diff -k id --exit-code --source-widths 20,20,20 fixed.txt flat.csv
 }
+
+@test "a line of tabs after the last one is as blank as a line of spaces" {
+    reads 'id,v\n1,a\nsum,3\n\t\n' --skip-last 1 | is id,v 1,a
+    reads 'id,v\n1,a\nEND\n \t\r\n' --trailer END | is id,v 1,a
+}

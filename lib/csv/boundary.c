@@ -48,7 +48,7 @@ static bool walk_back(const char *text, size_t start, size_t end, const struct s
 static bool is_blank(const char *text, size_t end, const struct syntax *syntax)
 {
     while (end && text[end - 1] != syntax->terminator &&
-           (text[end - 1] == syntax->delimiter || strchr(" \r\n\x1a", text[end - 1])))
+           (text[end - 1] == syntax->delimiter || syntax_is_white(text[end - 1])))
         end--;
     return !end || text[end - 1] == syntax->terminator;
 }

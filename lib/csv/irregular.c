@@ -30,7 +30,7 @@ void irregular_restore(struct buf *out, struct span text, const struct syntax *s
 static bool is_white(struct span value)
 {
     for (size_t i = 0; i < value.size; i++)
-        if (!value.data[i] || !strchr(" \t\r\n\x1a", value.data[i]))
+        if (!syntax_is_white(value.data[i]))
             return false;
     return true;
 }

@@ -28,6 +28,12 @@ static inline struct syntax syntax_canonical(size_t columns, bool skip_empty_row
     return (struct syntax){',', '\n', '"', NULL, NULL, columns, skip_empty_rows};
 }
 
+/* What a blank line may hold besides delimiters. The last is DOS's end of file. */
+static inline bool syntax_is_white(char byte)
+{
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n' || byte == '\x1a';
+}
+
 static inline bool syntax_is_canonical(const struct syntax *syntax)
 {
     return syntax->delimiter == ',' && syntax->terminator == '\n' && syntax->quote == '"';

@@ -47,8 +47,8 @@ size_t tail_find(const struct file_part *part, struct span text, const char **fa
 
 static bool parse_count(struct span end, char terminator, uint64_t *rows)
 {
-    while (end.size && (span_has(span_of(" \r\n\x1a"), end.data[end.size - 1]) ||
-                        end.data[end.size - 1] == terminator))
+    while (end.size &&
+           (syntax_is_white(end.data[end.size - 1]) || end.data[end.size - 1] == terminator))
         end.size--;
     const char *before = memrchr(end.data, terminator, end.size);
     if (!before || !span_starts_with(span_between(before + 1, end.data + end.size), span_of("(")))
