@@ -177,3 +177,8 @@ prepare() {
     sqlite3 -csv shop.db 'SELECT * FROM t' | is 1,1200 2,2.5 9,9
     grep -c '^,,3,"""b.csv"": the row has 3 fields' bad.csv | is 1
 }
+
+@test "the point in kr. is no decimal point" {
+    values num kr.100 'kr. 250' '75 kr.' kr.1.234,50 | is 100 250 75 1234.50
+    values num '$.50' | is .50
+}

@@ -37,9 +37,10 @@ static size_t minus_size(struct span text)
  */
 static size_t currency_size(struct span text)
 {
+    /* "kr." goes before "kr", or the point in kr.100 would be a decimal point. */
     static const char *const codes[] = {"EUR", "USD", "GBP", "CHF", "JPY", "CNY", "CAD",
                                         "AUD", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF",
-                                        "INR", "BRL", "kr",  "zł",  "Kč",  NULL};
+                                        "INR", "BRL", "kr.", "kr",  "zł",  "Kč",  NULL};
     size_t letters = 0;
     while (letters < MIN(text.size, 2) && is_capital(text.data[letters]))
         letters++;
