@@ -79,3 +79,10 @@ END
     csv t.csv at 'Tue 04/03/2024'
     fails 1 'line 2' dl-sort -k at:time --date-format '%a %d/%m/%Y' t.csv
 }
+
+@test "an offset keeps its seconds when the source's dates are respelled" {
+    csv new.csv id,day '1,1890-03-04 12:00:00+00:53:28'
+    sqlite3 shop.db "CREATE TABLE t (id INTEGER PRIMARY KEY, day TEXT); INSERT INTO t VALUES (1, '1890-04-03 11:06:32')"
+    dl-sync -t t --as day:time "${swapped[@]}" --stats s.json new.csv shop.db
+    counts s.json | is '0 0 0 1'
+}

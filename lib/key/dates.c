@@ -9,13 +9,6 @@ static struct span text_of(const struct rewritten_field *field)
     return span_trim(field_text(field->field));
 }
 
-static void add_iso(struct buf *out, const struct instant *instant)
-{
-    instant_add(out, instant);
-    if (instant->has_offset && instant->has_time)
-        instant_add_offset(out, instant);
-}
-
 static bool respell_source(void *format, const struct rewritten_field *field, struct buf *out)
 {
     struct span text = text_of(field);
@@ -23,7 +16,7 @@ static bool respell_source(void *format, const struct rewritten_field *field, st
     if (!instant_parse(text, format, &meant) ||
         (instant_parse(text, NULL, &as_iso) && instant_equal(&meant, &as_iso)))
         return false;
-    add_iso(out, &meant);
+    instant_add_iso(out, meant);
     return true;
 }
 

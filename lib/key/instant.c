@@ -264,6 +264,15 @@ void instant_add_offset(struct buf *out, const struct instant *instant)
     buf_end_at(out, put_digits(to, ':', minutes % 60, 2));
 }
 
+void instant_add_iso(struct buf *out, struct instant instant)
+{
+    if (instant.offset_seconds % 60) /* ISO 8601 has no room for the seconds, so it goes in UTC */
+        instant.offset_seconds = 0;
+    instant_add(out, &instant);
+    if (instant.has_offset && instant.has_time)
+        instant_add_offset(out, &instant);
+}
+
 union day {
     uint64_t packed;
     struct {

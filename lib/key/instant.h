@@ -36,8 +36,10 @@ static inline bool instant_equal(const struct instant *a, const struct instant *
 /* Appends the instant's date, time or both, at its own offset but without it, as ISO 8601 with a
  * space. A fraction has only the digits that it needs. */
 void instant_add(struct buf *out, const struct instant *instant);
-/* As in +05:30. */
+/* As in +05:30. Any seconds are dropped. */
 void instant_add_offset(struct buf *out, const struct instant *instant);
+/* Both, where it has an offset, so that the text reads back as the same instant. */
+void instant_add_iso(struct buf *out, struct instant instant);
 
 /* What a clock at the instant's own offset shows. */
 struct tm instant_clock(const struct instant *instant);

@@ -142,12 +142,8 @@ static struct respelled respell_as_settled(const struct settled_column *settled,
 
 static char *put_instant(char *to, struct instant instant)
 {
-    if (instant.offset_seconds % 60) /* ISO 8601 has no room for the seconds */
-        instant.offset_seconds = 0;
     struct buf out = {to, 0, RESPELLING_ROOM}; /* enough that it never grows */
-    instant_add(&out, &instant);
-    if (instant.has_offset && instant.has_time)
-        instant_add_offset(&out, &instant);
+    instant_add_iso(&out, instant);
     return to + out.size;
 }
 
