@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
@@ -105,6 +106,13 @@ bool fd_close(int fd)
     return closed;
 }
 
+/* -1 unless the text is all digits. */
+static int descriptor_number(const char *text)
+{
+    bool is_number = *text && !text[strspn(text, "0123456789")];
+    return is_number ? (int)MIN(strtol(text, NULL, 10), INT_MAX) : -1;
+}
+
 int fd_named(const char *path)
 {
     static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
@@ -112,7 +120,7 @@ int fd_named(const char *path)
         return STDOUT_FILENO;
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         if (span_starts_with(span_of(path), span_of(folders[i])))
-            return (int)strtol(path + strlen(folders[i]), NULL, 10);
+            return descriptor_number(path + strlen(folders[i]));
     return strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO : -1;
 }
 
