@@ -82,3 +82,9 @@ prepare() {
         dl-derive -j $threads many | cmp whole.csv -
     done
 }
+
+@test "the most files that an input may have are listed in a moment" {
+    csv a id
+    mapfile -t files < <(yes a | head -n 100000)
+    fails 1 'has no column "key"' prlimit --cpu=8 dl-sort -k key "${files[@]}"
+}

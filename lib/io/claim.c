@@ -15,10 +15,13 @@ struct claimed {
     ino_t inode; /* 0 if there is no file yet */
 };
 
-static struct {
+struct claims {
     struct claimed *items;
     size_t count, capacity;
-} claims;
+};
+
+/* Kept apart, since two readings never clash, and an input may have 100,000 files. */
+static struct claims readings, writings;
 
 static bool refused_stats;
 
@@ -56,14 +59,25 @@ static void refuse_clash(const struct claimed *low, const struct claimed *high)
         fail_usage("%s is named for two outputs", high->name);
 }
 
+static void refuse_clashes(const struct claims *claims, const struct claimed *new)
+{
+    for (size_t i = 0; i < claims->count; i++) {
+        const struct claimed *old = &claims->items[i];
+        if (old->use <= new->use)
+            refuse_clash(old, new);
+        else
+            refuse_clash(new, old);
+    }
+}
+
 static void add(struct claimed new)
 {
-    for (const struct claimed *old = claims.items; old && old < claims.items + claims.count; old++)
-        if (old->use <= new.use)
-            refuse_clash(old, &new);
-        else
-            refuse_clash(&new, old);
-    APPEND(&claims, new);
+    bool is_writing = new.use == CLAIM_OUTPUT || new.use == CLAIM_STATS;
+    refuse_clashes(&writings, &new);
+    if (is_writing)
+        refuse_clashes(&readings, &new);
+    struct claims *claims = is_writing ? &writings : &readings;
+    APPEND(claims, new);
 }
 
 void claim_path(const char *path, enum claim use)
