@@ -1,5 +1,6 @@
 #include "csv/columns.h"
 
+#include "base/ascii.h"
 #include "base/diag.h"
 #include "base/text.h"
 #include "csv/field.h"
@@ -22,11 +23,6 @@ static char *fold(const char *name)
     return text;
 }
 
-static bool is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
 /* Takes the spaces and underscores out of a folded name, but for those that tell names apart: at
  * its start, as in _line, and between digits, as in q1_2 and q12. */
 static char *squeeze(char *name)
@@ -34,7 +30,7 @@ static char *squeeze(char *name)
     char *start = name + strspn(name, "_"), *to = start;
     for (const char *at = start; *at;) {
         size_t gap = strspn(at, " _");
-        if (gap && to > start && is_digit(to[-1]) && is_digit(at[gap]))
+        if (gap && to > start && ascii_is_digit(to[-1]) && ascii_is_digit(at[gap]))
             *to++ = '_';
         at += gap;
         if (*at)

@@ -1,5 +1,7 @@
 #include "csv/names.h"
 
+#include "base/ascii.h"
+
 #define UNNAMED "column"
 
 struct placed_name {
@@ -57,18 +59,15 @@ struct strings names_complete(struct strings names)
     return complete;
 }
 
-static bool is_digits(const char *text)
-{
-    return *text && !text[strspn(text, "0123456789")];
-}
-
 bool names_is_numbered(const char *name)
 {
-    return strncmp(name, UNNAMED, strlen(UNNAMED)) == 0 && is_digits(name + strlen(UNNAMED));
+    return strncmp(name, UNNAMED, strlen(UNNAMED)) == 0 &&
+           ascii_is_all_digits(name + strlen(UNNAMED));
 }
 
 size_t names_stem_size(const char *name)
 {
     const char *last = strrchr(name, '_');
-    return last && is_digits(last + 1) && strcmp(last, "_1") != 0 ? (size_t)(last - name) : 0;
+    return last && ascii_is_all_digits(last + 1) && strcmp(last, "_1") != 0 ? (size_t)(last - name)
+                                                                            : 0;
 }

@@ -2,6 +2,7 @@
  *
  *   "a \"b\"",C:\\tmp,x\,y,\N      "a ""b""","C:\tmp","x,y",
  */
+#include "base/ascii.h"
 #include "csv/boundary.h"
 #include "csv/recast.h"
 
@@ -59,7 +60,7 @@ static void add_escaped(struct unescaping *it)
     static const char letters[] = "ntr0bfvZ", meanings[] = "\n\t\r\0\b\f\v\x1a";
     char byte = ++it->at < it->end ? *it->at++ : 'x';
     const char *letter = byte ? strchr(letters, byte) : NULL;
-    bool is_word = (byte >= '0' && byte <= '9') || ((byte | ' ') >= 'a' && (byte | ' ') <= 'z');
+    bool is_word = ascii_is_digit(byte) || ascii_is_letter(byte);
     /* Dropping the mark from C:\data would change the value. */
     if (is_word && !letter)
         it->recast->fault = RECORD_UNKNOWN_ESCAPE;

@@ -1,5 +1,6 @@
 #include "csv/tail.h"
 
+#include "base/ascii.h"
 #include "base/diag.h"
 #include "csv/boundary.h"
 #include "csv/field.h"
@@ -54,7 +55,7 @@ static bool parse_count(struct span end, char terminator, uint64_t *rows)
     if (!before || !span_starts_with(span_between(before + 1, end.data + end.size), span_of("(")))
         return false;
     const char *digits = before + 2, *at = digits;
-    for (*rows = 0; at < end.data + end.size && *at >= '0' && *at <= '9'; at++)
+    for (*rows = 0; at < end.data + end.size && ascii_is_digit(*at); at++)
         *rows = *rows * 10 + (uint64_t)(*at - '0');
     struct span words = span_between(at, end.data + end.size);
     return at > digits && (span_is(words, " rows affected)") || span_is(words, " row affected)"));

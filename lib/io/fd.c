@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/ascii.h"
 
 #define SPARE_BYTES (4 * KIB)
 
@@ -109,8 +110,7 @@ bool fd_close(int fd)
 /* -1 unless the text is all digits. */
 static int descriptor_number(const char *text)
 {
-    bool is_number = *text && !text[strspn(text, "0123456789")];
-    return is_number ? (int)MIN(strtol(text, NULL, 10), INT_MAX) : -1;
+    return ascii_is_all_digits(text) ? (int)MIN(strtol(text, NULL, 10), INT_MAX) : -1;
 }
 
 int fd_named(const char *path)

@@ -1,5 +1,6 @@
 #include "io/json_lines.h"
 
+#include "base/ascii.h"
 #include "base/diag.h"
 
 static bool is_space(char byte)
@@ -42,15 +43,13 @@ struct stringer {
 
 static bool is_in_number(char byte)
 {
-    return (byte >= '0' && byte <= '9') || byte == '-' || byte == '+' || byte == '.' ||
-           (byte | ' ') == 'e';
+    return ascii_is_digit(byte) || byte == '-' || byte == '+' || byte == '.' || (byte | ' ') == 'e';
 }
 
 static char *put_outside_string(struct stringer *it, char *to, char byte)
 {
-    bool is_number =
-        it->depth == 1 &&
-        (it->in_number ? is_in_number(byte) : byte == '-' || (byte >= '0' && byte <= '9'));
+    bool is_number = it->depth == 1 &&
+                     (it->in_number ? is_in_number(byte) : byte == '-' || ascii_is_digit(byte));
     if (is_number != it->in_number || ((byte == '{' || byte == '[') && it->depth == 1))
         *to++ = '"';
     it->in_number = is_number;

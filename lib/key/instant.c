@@ -3,6 +3,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
+#include "base/ascii.h"
+
 enum { LONGEST = 80, UNSET = -1 };
 /* The weekday of day 0. */
 enum { THURSDAY = 4 };
@@ -17,15 +19,10 @@ static bool take(const char **at, const char *any_of)
     return false;
 }
 
-static bool is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
 static bool take_number(const char **at, int fewest, int most, int *number)
 {
     int digits = 0;
-    for (*number = 0; digits < most && is_digit(**at); digits++)
+    for (*number = 0; digits < most && ascii_is_digit(**at); digits++)
         *number = *number * 10 + (*(*at)++ - '0');
     return digits >= fewest;
 }
@@ -36,7 +33,7 @@ static bool take_fraction(const char **at, struct instant *instant)
     if (!take(at, ".,"))
         return true;
     const char *start = *at;
-    for (uint32_t worth = 100000000; is_digit(**at) && (worth || **at == '0'); worth /= 10)
+    for (uint32_t worth = 100000000; ascii_is_digit(**at) && (worth || **at == '0'); worth /= 10)
         instant->nanoseconds += worth * (uint32_t)(*(*at)++ - '0');
     return *at > start;
 }
@@ -95,7 +92,7 @@ static bool take_clock(const char **at, struct tm *parts, struct instant *instan
     bool colons = take(at, ":");
     if (!take_number(at, 2, 2, &parts->tm_min))
         return false;
-    if (colons ? take(at, ":") : is_digit(**at))
+    if (colons ? take(at, ":") : ascii_is_digit(**at))
         if (!take_number(at, 2, 2, &parts->tm_sec) || !take_fraction(at, instant))
             return false;
     return true;

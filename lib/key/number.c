@@ -2,12 +2,14 @@
 
 #include <endian.h>
 
+#include "base/ascii.h"
+
 enum { MOST_EXPONENT_DIGITS = 18, SHORT_EXPONENT = 120 };
 
 static struct span take_digits(struct span *text)
 {
     struct span digits = {text->data, 0};
-    while (digits.size < text->size && (unsigned char)(text->data[digits.size] - '0') < 10)
+    while (digits.size < text->size && ascii_is_digit(text->data[digits.size]))
         digits.size++;
     *text = span_from(*text, digits.size);
     return digits;

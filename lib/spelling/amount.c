@@ -3,10 +3,7 @@
 #include <unictype.h>
 #include <unistr.h>
 
-static bool is_digit(char byte)
-{
-    return (unsigned char)(byte - '0') < 10;
-}
+#include "base/ascii.h"
 
 static bool is_capital(char byte)
 {
@@ -63,7 +60,7 @@ struct marks {
 static struct span take_marks(struct span text, struct amount *amount, struct marks *marks,
                               bool is_before)
 {
-    for (size_t size; text.size && !is_digit(*text.data); text = span_from(text, size)) {
+    for (size_t size; text.size && !ascii_is_digit(*text.data); text = span_from(text, size)) {
         if (*text.data == (is_before ? '(' : ')')) {
             size = 1;
             ++*(is_before ? &marks->opened : &marks->closed);
@@ -87,11 +84,11 @@ bool amount_split(struct span text, struct amount *amount)
     *amount = (struct amount){text};
     if (!text.size)
         return false;
-    if (is_digit(text.data[text.size - 1]) && is_digit(*text.data))
+    if (ascii_is_digit(text.data[text.size - 1]) && ascii_is_digit(*text.data))
         return true;
     struct marks marks = {0};
     struct span digits = text = take_marks(text, amount, &marks, true);
-    while (digits.size && !is_digit(digits.data[digits.size - 1]))
+    while (digits.size && !ascii_is_digit(digits.data[digits.size - 1]))
         digits.size--;
     amount->digits = digits;
     if (!digits.size || take_marks(span_from(text, digits.size), amount, &marks, false).size)
@@ -111,7 +108,7 @@ static size_t group_mark_size(struct span text, char decimal)
 static inline size_t copy_digits(char **to, struct span *text)
 {
     size_t count = 0;
-    for (; count < text->size && is_digit(text->data[count]); count++)
+    for (; count < text->size && ascii_is_digit(text->data[count]); count++)
         (*to)[count] = text->data[count];
     *to += count;
     *text = span_from(*text, count);

@@ -1,3 +1,4 @@
+#include "base/ascii.h"
 #include "io/stats.h"
 #include "key/instant.h"
 #include "spelling/column.h"
@@ -15,8 +16,8 @@ static struct date_order order_of(const struct local_date *date, unsigned readin
 static bool is_plain(struct span value)
 {
     return value.size > 5 && (value.data[4] == '-' || value.data[4] == '/') &&
-           (unsigned char)(value.data[5] - '0') < 10 && (value.data[value.size - 1] | ' ') != 'm' &&
-           (unsigned char)(value.data[1] - '0') < 10 && (unsigned char)(value.data[2] - '0') < 10;
+           ascii_is_digit(value.data[5]) && (value.data[value.size - 1] | ' ') != 'm' &&
+           ascii_is_digit(value.data[1]) && ascii_is_digit(value.data[2]);
 }
 
 static bool has_short_year(const struct local_date *date)

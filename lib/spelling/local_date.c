@@ -1,5 +1,6 @@
 #include "spelling/local_date.h"
 
+#include "base/ascii.h"
 #include "base/buf.h"
 #include "key/instant.h"
 
@@ -11,21 +12,11 @@ static const char *const months[] = {"january",  "february", "march",  "april", 
 static const char *const weekdays[] = {"sunday",   "monday", "tuesday",  "wednesday",
                                        "thursday", "friday", "saturday", NULL};
 
-static bool is_digit(char byte)
-{
-    return (unsigned char)(byte - '0') < 10;
-}
-
-static bool is_letter(char byte)
-{
-    return (unsigned char)((byte | ' ') - 'a') < 26;
-}
-
 static inline struct date_piece take_number(struct span *text, size_t most)
 {
     struct date_piece piece = {{text->data, 0}};
     most = MIN(most, text->size);
-    while (piece.text.size < most && is_digit(text->data[piece.text.size]))
+    while (piece.text.size < most && ascii_is_digit(text->data[piece.text.size]))
         piece.value = piece.value * 10 + (text->data[piece.text.size++] - '0');
     *text = span_from(*text, piece.text.size);
     return piece;
@@ -35,7 +26,7 @@ static inline struct date_piece take_number(struct span *text, size_t most)
 static struct date_piece take_name(struct span *text, const char *const *names)
 {
     struct span word = {text->data, 0};
-    while (word.size < text->size && is_letter(text->data[word.size]))
+    while (word.size < text->size && ascii_is_letter(text->data[word.size]))
         word.size++;
     for (int i = 0; word.size >= 3 && names[i]; i++)
         if ((word.data[0] | ' ') == names[i][0] && (word.data[2] | ' ') == names[i][2] &&
@@ -75,7 +66,7 @@ static bool take_pieces(struct span *text, struct local_date *date)
             return false;
         names += piece->is_name;
         if (i < 2 && !(gaps[i] = take_gap(text)).size && !piece->is_name && text->size &&
-            is_digit(*text->data))
+            ascii_is_digit(*text->data))
             return false;
     }
     /* Else 1 2 2024, or 1,2,2024, would be a date. */
@@ -91,7 +82,7 @@ bool local_date_split(struct span text, struct local_date *date)
     date->weekday.value = 0;
     if (text.size < 3 || text.size > LONGEST || !date->has_date)
         return !date->has_date && date->has_half_day && text.size <= LONGEST;
-    if (is_letter(*text.data) && (date->weekday = take_name(&text, weekdays)).value)
+    if (ascii_is_letter(*text.data) && (date->weekday = take_name(&text, weekdays)).value)
         take_gap(&text);
     if (!take_pieces(&text, date))
         return false;
@@ -146,9 +137,9 @@ char *local_date_put_usual(char *to, struct span text, bool is_month_first)
     if (text.size != strlen("23.11.2024") || at[2] != at[5] || at[2] < '-' || at[2] > '/')
         return NULL;
     const char *day = at + (is_month_first ? 3 : 0), *month = at + (is_month_first ? 0 : 3);
-    if (!is_digit(at[0]) || !is_digit(at[1]) || !is_digit(at[3]) || !is_digit(at[4]) ||
-        !is_digit(at[6]) || !is_digit(at[7]) || !is_digit(at[8]) || !is_digit(at[9]) ||
-        !pair_at(at + 6) ||
+    if (!ascii_is_digit(at[0]) || !ascii_is_digit(at[1]) || !ascii_is_digit(at[3]) ||
+        !ascii_is_digit(at[4]) || !ascii_is_digit(at[6]) || !ascii_is_digit(at[7]) ||
+        !ascii_is_digit(at[8]) || !ascii_is_digit(at[9]) || !pair_at(at + 6) ||
         !is_in_calendar(pair_at(at + 6) * 100 + pair_at(at + 8), pair_at(month), pair_at(day)))
         return NULL;
     memcpy(to, at + 6, 4);

@@ -1,3 +1,4 @@
+#include "base/ascii.h"
 #include "io/stats.h"
 #include "key/number.h"
 #include "spelling/amount.h"
@@ -25,7 +26,7 @@ static bool is_plain(struct span value)
 static bool is_integer(struct span value)
 {
     size_t at = value.size && *value.data == '-';
-    while (at < value.size && (unsigned char)(value.data[at] - '0') < 10)
+    while (at < value.size && ascii_is_digit(value.data[at]))
         at++;
     return at == value.size;
 }
@@ -47,8 +48,7 @@ static bool has_cents(struct span value)
 {
     return value.size > 3 && value.data[value.size - 3] == '.' &&
            is_integer((struct span){value.data, value.size - 3}) &&
-           (unsigned char)(value.data[value.size - 2] - '0') < 10 &&
-           (unsigned char)(value.data[value.size - 1] - '0') < 10;
+           ascii_is_digit(value.data[value.size - 2]) && ascii_is_digit(value.data[value.size - 1]);
 }
 
 void numbers_weigh(struct evidence *evidence, struct span value)

@@ -1,5 +1,6 @@
 #include "spelling/settle.h"
 
+#include "base/ascii.h"
 #include "csv/field.h"
 #include "csv/rejects.h"
 
@@ -74,7 +75,7 @@ static uint64_t shape_of(struct span value)
 {
     uint64_t shape = 0;
     for (size_t i = 0; i < value.size && value.data[i] != ':'; i++)
-        if (value.data[i] < '0' || value.data[i] > '9')
+        if (!ascii_is_digit(value.data[i]))
             shape = shape * 31 + (value.data[i] > '9' ? 'a' : (uint8_t)value.data[i]);
     return shape;
 }
