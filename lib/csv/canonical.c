@@ -277,13 +277,7 @@ struct record canonical_read(struct canonical *canonical, struct span text,
     struct syntax result = syntax_canonical(syntax->columns, syntax->skip_empty_rows);
     struct record record = {0};
     canonical->misshapen.count = canonical->misshapen_text.size = canonical->skipped_headers = 0;
-    canonical->recast.fault = RECORD_OK;
-    canonical->recast.added_lines.count = 0;
-    if (recast_is_needed(syntax)) {
-        recast_records(&canonical->recast, text, syntax);
-        text = buf_span(&canonical->recast.text);
-        syntax = &canonical->recast.syntax;
-    }
+    syntax = recast_records(&canonical->recast, &text, syntax);
     scanner->rows(scan, text, syntax);
     if (scan->vouched_bytes < text.size || !syntax_is_canonical(syntax)) {
         canonical->rewritten.size = 0;

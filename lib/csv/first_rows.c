@@ -87,13 +87,8 @@ static struct shape find_shape(const struct file_part *part, size_t most_rows)
     for (size_t lines = most_rows; !shape.rows && bytes < SAMPLE_BYTES; lines *= 2) {
         bytes = measure_lines(part, bytes, lines + tail_records(part));
         bool is_all = peek_rows(part, bytes, &text);
-        const struct syntax *syntax = &part->syntax;
         struct span all = buf_span(&text);
-        if (recast_is_needed(syntax)) {
-            recast_records(&recast, all, syntax);
-            all = buf_span(&recast.text);
-            syntax = &recast.syntax;
-        }
+        const struct syntax *syntax = recast_records(&recast, &all, &part->syntax);
         for (struct span rest = all; rest.size && shape.rows < most_rows; row.size = 0) {
             struct record record = irregular_read(rest, syntax, &row);
             size_t fields = record.fault ? 0 : record.fields;

@@ -261,11 +261,7 @@ static struct record spell(struct top *top, const struct candidate *header, cons
     if (!text.size || text.data[text.size - 1] != syntax->terminator)
         buf_add_byte(&text, syntax->terminator);
     struct span line = buf_span(&text);
-    if (recast_is_needed(syntax)) {
-        recast_records(&recast, line, syntax);
-        line = buf_span(&recast.text);
-        syntax = &recast.syntax;
-    }
+    syntax = recast_records(&recast, &line, syntax);
     struct record record = irregular_read(line, syntax, &row);
     record.fault = recast.fault ? recast.fault : record.fault;
     row.size *= !record.fault;

@@ -1,17 +1,22 @@
 #include "csv/recast.h"
 
-void recast_records(struct recast *recast, struct span text, const struct syntax *syntax)
+const struct syntax *recast_records(struct recast *recast, struct span *text,
+                                    const struct syntax *syntax)
 {
     recast->text.size = recast->added_lines.count = 0;
     recast->fault = RECORD_OK;
+    if (!recast_is_needed(syntax))
+        return syntax;
     recast->syntax = *syntax;
-    buf_room(&recast->text, text.size);
+    buf_room(&recast->text, text->size);
     if (syntax->widths)
-        recast_fixed(recast, text, syntax);
+        recast_fixed(recast, *text, syntax);
     else if (syntax->escape)
-        recast_escaped(recast, text, syntax);
+        recast_escaped(recast, *text, syntax);
     else
-        recast_spaced(recast, text, syntax);
+        recast_spaced(recast, *text, syntax);
+    *text = buf_span(&recast->text);
+    return &recast->syntax;
 }
 
 size_t recast_original_line(const struct recast *recast, size_t line)

@@ -21,8 +21,10 @@ static inline bool recast_is_needed(const struct syntax *syntax)
     return syntax->widths || syntax->escape || syntax->is_spaced;
 }
 
-/* Replaces the last result. `text` must be padded. */
-void recast_records(struct recast *recast, struct span text, const struct syntax *syntax);
+/* Replaces the last result, and points *text, which must be padded, at the new one. Returns the
+ * syntax that it is then in. Text that needs no recasting stays as it is. */
+const struct syntax *recast_records(struct recast *recast, struct span *text,
+                                    const struct syntax *syntax);
 /* The line of the original that a line of the result lies in. */
 size_t recast_original_line(const struct recast *recast, size_t line);
 void recast_free(struct recast *recast);
