@@ -7,23 +7,7 @@
 #define DL_CANONICAL_H
 
 #include "csv/recast.h"
-#include "csv/scan.h"
-#include "csv/skipping.h"
-
-/* Changes to fields' values. All zeroes is none. */
-struct respelling {
-    const char *null_marker;
-    bool empty_is_null;
-    size_t unnamed_columns; /* at the end of each row; they must be empty, and are dropped */
-    const size_t *order;    /* for each field of the result, its place in the record; or NULL */
-    const struct skipping *skipping; /* or NULL */
-};
-
-static inline bool respelling_is_needed(const struct respelling *respelling)
-{
-    return respelling->null_marker || respelling->empty_is_null || respelling->unnamed_columns ||
-           respelling->order;
-}
+#include "csv/respelling.h"
 
 /* A record with the wrong number of fields. */
 struct misshapen {
