@@ -1,6 +1,7 @@
 #include "csv/top.h"
 
 #include "io/decode.h"
+#include "io/separators.h"
 
 static bool is_one_byte(const char *text)
 {
@@ -32,7 +33,7 @@ static void apply_layout(struct top *top)
         syntax->field_end = layout->delimiter;
     }
     if (syntax->field_end || syntax->record_end)
-        top->text = decode_separators(top->text, syntax->field_end, syntax->record_end);
+        top->text = separators_open(top->text, syntax->field_end, syntax->record_end);
 }
 
 /* Classic Mac OS ended lines with CR alone, and Excel still offers to. */

@@ -17,8 +17,4 @@ struct stream *decode_encoding(struct stream *bytes, const char *name, const cha
 /* Likewise, but undoes any compression first. */
 struct stream *decode_text(struct stream *bytes, const char *name, const char *encoding);
 
-/* Replaces separators of any length by the two stand-in bytes. Either may be NULL. */
-struct stream *decode_separators(struct stream *text, const char *field_end,
-                                 const char *record_end);
-
 #endif
