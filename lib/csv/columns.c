@@ -2,26 +2,14 @@
 
 #include "base/ascii.h"
 #include "base/diag.h"
-#include "base/text.h"
 #include "csv/field.h"
 #include "csv/names.h"
-
-enum { LONGEST_COMPARED = 64, MOST_SUGGESTED = 5, MOST_LISTED = 12 };
 
 struct folded_name {
     char *text;
     const char *name;
     size_t column;
 };
-
-static char *fold(const char *name)
-{
-    struct buf folded = {0};
-    text_add_folded(&folded, span_trim(span_of(name)));
-    char *text = alloc_string(buf_span(&folded)); /* a buffer is padded, and names can be many */
-    buf_free(&folded);
-    return text;
-}
 
 /* Takes the spaces and underscores out of a folded name, but for those that tell names apart: at
  * its start, as in _line, and between digits, as in q1_2 and q12. */
@@ -52,7 +40,7 @@ struct columns columns_new(const char *owner, struct strings names)
     struct folded_name *index = NEW_ARRAY(struct folded_name, 2 * names.count),
                        *squeezed = index + names.count;
     for (size_t i = 0; i < names.count; i++) {
-        index[i] = (struct folded_name){fold(names.items[i]), names.items[i], i};
+        index[i] = (struct folded_name){names_fold(names.items[i]), names.items[i], i};
         squeezed[i] =
             (struct folded_name){squeeze(alloc_string(span_of(index[i].text))), names.items[i], i};
     }
@@ -95,7 +83,7 @@ static size_t search(const struct columns *columns, const char *name, enum liken
 {
     size_t low = 0, found = 0, count = columns->names.count;
     const struct folded_name *index = columns->index;
-    struct folded_name wanted = {fold(name), likeness == EXACT ? name : "", 0};
+    struct folded_name wanted = {names_fold(name), likeness == EXACT ? name : "", 0};
     if (likeness == SQUEEZED && count) {
         squeeze(wanted.text);
         index += count;
@@ -116,6 +104,7 @@ static size_t search(const struct columns *columns, const char *name, enum liken
     return found;
 }
 
+/* Fails if the name fits two. */
 static size_t find(const struct columns *columns, const char *name, enum likeness likeness)
 {
     size_t column;
@@ -166,73 +155,6 @@ bool columns_has(const struct columns *columns, const char *name)
     return columns_clash(columns, name) || find_squeezed(columns, name) != NO_COLUMN;
 }
 
-/* Swapping two neighbours counts as one edit. */
-static size_t edit_distance(const char *a, const char *b)
-{
-    uint8_t costs[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1];
-    size_t height = strnlen(a, LONGEST_COMPARED), width = strnlen(b, LONGEST_COMPARED), cost = 0;
-    for (size_t i = 0; i <= height; i++)
-        for (size_t j = 0; j <= width; j++) {
-            cost = i + j;
-            if (i && j)
-                cost = MIN(costs[i - 1][j - 1] + (a[i - 1] != b[j - 1]),
-                           MIN(costs[i - 1][j], costs[i][j - 1]) + 1);
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                cost = MIN(cost, costs[i - 2][j - 2] + 1U);
-            costs[i][j] = (uint8_t)cost;
-        }
-    return cost;
-}
-
-/* How many edits apart two names are, or SIZE_MAX if one is no likely slip for the other. */
-static size_t remoteness(const char *given, const char *known)
-{
-    char *a = fold(given), *b = fold(known);
-    size_t size = strlen(a), distance = edit_distance(a, b), most = MIN(size / 4 + 1, 3);
-    if (distance > most)
-        distance = size > 2 && strstr(b, a) ? most + 1 : SIZE_MAX;
-    free(a);
-    free(b);
-    return distance;
-}
-
-bool columns_are_near(const char *given, const char *known)
-{
-    return remoteness(given, known) != SIZE_MAX;
-}
-
-bool columns_has_slip_for(const struct columns *columns, const char *name)
-{
-    for (size_t i = 0; i < columns->names.count; i++) {
-        const char *known = columns->names.items[i];
-        if (remoteness(name, known) <= 2 && !strcasestr(known, name) && !strcasestr(name, known))
-            return true;
-    }
-    return false;
-}
-
-const char *columns_suggest(const struct columns *columns, const char *name)
-{
-    struct buf advice = {0};
-    size_t count = columns->names.count, suggested = 0, nearest = SIZE_MAX - 1;
-    for (size_t i = 0; i < count; i++) {
-        size_t distance = remoteness(name, columns->names.items[i]);
-        if (distance < nearest) {
-            nearest = distance;
-            advice.size = suggested = 0;
-        }
-        if (distance == nearest && suggested < MOST_SUGGESTED)
-            buf_printf(&advice, "%s%s", suggested++ ? " or " : "did you mean ",
-                       quoted(columns->names.items[i]));
-    }
-    buf_add_text(&advice, suggested ? "? the columns are" : "the columns are");
-    for (size_t i = 0; i < MIN(count, MOST_LISTED); i++)
-        buf_printf(&advice, "%s %s", i ? "," : "", quoted(columns->names.items[i]));
-    if (count > MOST_LISTED)
-        buf_printf(&advice, " and %zu more", count - MOST_LISTED);
-    return buf_string(&advice);
-}
-
 size_t columns_require(const struct columns *columns, const char *name, const char *option)
 {
     size_t column = columns_find(columns, name);
@@ -261,19 +183,24 @@ bool *columns_flag_present(const struct columns *columns, const struct strings *
     return flags;
 }
 
+static void refuse_repeated(const struct columns *columns, const char *name, enum likeness likeness)
+{
+    (void)find(columns, name, likeness);
+}
+
 size_t *columns_pair(const struct columns *from, const struct columns *to)
 {
     size_t count = from->names.count, *twins = NEW_ARRAY(size_t, count);
     bool *taken = NEW_ARRAY(bool, to->names.count);
     for (size_t i = 0; i < count; i++) {
-        find(from, from->names.items[i], EXACT);
+        refuse_repeated(from, from->names.items[i], EXACT);
         if ((twins[i] = find(to, from->names.items[i], EXACT)) != NO_COLUMN)
             taken[twins[i]] = true;
     }
     for (size_t i = 0; i < count; i++) {
         size_t near = twins[i] == NO_COLUMN ? find(to, from->names.items[i], FOLDED) : NO_COLUMN;
         if (near != NO_COLUMN && !taken[near]) {
-            find(from, from->names.items[i], FOLDED);
+            refuse_repeated(from, from->names.items[i], FOLDED);
             twins[i] = near;
             taken[near] = true;
         }
@@ -288,7 +215,7 @@ size_t *columns_pair(const struct columns *from, const struct columns *to)
     return twins;
 }
 
-void columns_add_name(struct buf *out, const char *name)
+static void add_name(struct buf *out, const char *name)
 {
     struct span text = span_of(name);
     if (field_is_bare_name(text))
@@ -302,7 +229,7 @@ void columns_add_header(struct buf *out, const struct strings *names)
     for (size_t i = 0; i < names->count; i++) {
         if (i)
             buf_add_byte(out, ',');
-        columns_add_name(out, names->items[i]);
+        add_name(out, names->items[i]);
     }
     buf_add_byte(out, '\n');
 }

@@ -52,8 +52,6 @@ const char *columns_suggest(const struct columns *columns, const char *name);
 /* For each of `from`, its twin in `to` or NO_COLUMN. No column is the twin of two. */
 size_t *columns_pair(const struct columns *from, const struct columns *to);
 
-/* Appends a name as a header field that reads back the same. */
-void columns_add_name(struct buf *out, const char *name);
 /* Appends a header row, with its line end. */
 void columns_add_header(struct buf *out, const struct strings *names);
 

@@ -1,6 +1,7 @@
 #include "csv/names.h"
 
 #include "base/ascii.h"
+#include "base/text.h"
 
 #define UNNAMED "column"
 
@@ -70,4 +71,13 @@ size_t names_stem_size(const char *name)
     const char *last = strrchr(name, '_');
     return last && ascii_is_all_digits(last + 1) && strcmp(last, "_1") != 0 ? (size_t)(last - name)
                                                                             : 0;
+}
+
+char *names_fold(const char *name)
+{
+    struct buf folded = {0};
+    text_add_folded(&folded, span_trim(span_of(name)));
+    char *text = alloc_string(buf_span(&folded)); /* a buffer is padded, and names can be many */
+    buf_free(&folded);
+    return text;
 }

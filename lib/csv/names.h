@@ -1,4 +1,4 @@
-/* Names for the columns of a header that left some blank, or used one twice. */
+/* Single names of columns, and new ones for a header that left some blank or used one twice. */
 #ifndef DL_NAMES_H
 #define DL_NAMES_H
 
@@ -12,5 +12,8 @@ struct strings names_complete(struct strings names);
 bool names_is_numbered(const char *name);
 /* The size of the "v" in a name like v_2; else 0. */
 size_t names_stem_size(const char *name);
+
+/* The name without its letter case and surrounding spaces. The caller frees it. */
+char *names_fold(const char *name);
 
 #endif
