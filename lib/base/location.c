@@ -49,7 +49,10 @@ struct location location_of(const char *input, uint64_t line)
         size_t low = 0;
         for (size_t high = known->count; high - low > 1;) {
             size_t middle = (low + high) / 2;
-            *(known->items[middle].line < line ? &low : &high) = middle;
+            if (known->items[middle].line < line)
+                low = middle;
+            else
+                high = middle;
         }
         found = (struct location){known->items[low].file, line - known->items[low].line};
     }

@@ -112,10 +112,17 @@ void text_add_json(struct buf *out, struct span text)
 
 void text_add_shell_word(struct buf *out, const char *text)
 {
-    bool is_bare = !text[strspn(
-        text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_,:./%=-")];
-    buf_add(out, "'", !is_bare);
+    static const char safe[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_,:./%=-";
+    if (!text[strspn(text, safe)]) {
+        buf_add_text(out, text);
+        return;
+    }
+    buf_add_byte(out, '\'');
     for (const char *at = text; *at; at++)
-        buf_add(out, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
-    buf_add(out, "'", !is_bare);
+        if (*at == '\'')
+            buf_add_text(out, "'\\''");
+        else
+            buf_add_byte(out, *at);
+    buf_add_byte(out, '\'');
 }

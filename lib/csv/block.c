@@ -6,11 +6,12 @@ const struct slice *block_columns(struct block *block, const size_t *columns, si
 {
     size_t rows = block_rows(block);
     RESERVE(block->slices, block->slice_capacity, rows * count + 1);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        struct slice *out = block->slices + i * rows;
+        bool follows_previous = i && columns[i - 1] + 1 == columns[i];
         scanner->column(&block->content.scan, columns[i], block->reader->columns.names.count,
-                        i && columns[i - 1] + 1 == columns[i] ? block->slices + (i - 1) * rows
-                                                              : NULL,
-                        block->slices + i * rows);
+                        follows_previous ? out - rows : NULL, out);
+    }
     return block->slices;
 }
 

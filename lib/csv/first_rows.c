@@ -97,7 +97,8 @@ static struct shape find_shape(const struct file_part *part, size_t most_rows)
                 if (!shape.rows++)
                     shape = (struct shape){1, fields, false,
                                            span_count(span_between(all.data, rest.data), '\n')};
-                shape.fields *= shape.fields == fields;
+                if (shape.fields != fields)
+                    shape.fields = 0;
                 shape.ends_in_value |= !span_ends_with(buf_span(&row), span_of(","));
             }
             rest = span_from(rest, record.fault ? rest.size : record.size);

@@ -200,7 +200,8 @@ static void check_found(const struct top *top, const struct candidate *found)
 {
     const struct header_search *search = top->search;
     struct span seen = stream_peek(top->text, 0);
-    if (top->text->ended && found->wanted_found < MAX(search->wanted->count, !!found->record.fault))
+    bool may_be_cut = found->record.fault || found->wanted_found < search->wanted->count;
+    if (top->text->ended && may_be_cut)
         search->check_end(search->context, seen);
     if (!found->delimiter) {
         search->check_end(search->context, seen);
@@ -264,8 +265,9 @@ static struct record spell(struct top *top, const struct candidate *header, cons
     syntax = recast_records(&recast, &line, syntax);
     struct record record = irregular_read(line, syntax, &row);
     record.fault = recast.fault ? recast.fault : record.fault;
-    row.size *= !record.fault;
-    buf_string(&row);
+    if (record.fault)
+        row.size = 0;
+    buf_string(&row); /* so that even an empty one has memory, and padding */
     *spelled = buf_span(&row);
     recast_free(&recast);
     buf_free(&text);

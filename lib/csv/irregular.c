@@ -153,7 +153,8 @@ struct record irregular_read(struct span text, const struct syntax *syntax, stru
     read_record(&parser, text, &reading);
     csv_free(&parser);
     buf_free(&reading.restored);
-    reading.record.fields = MAX(reading.record.fields, !reading.record.fault);
+    if (!reading.record.fault && !reading.record.fields) /* libcsv gives an empty line no field */
+        reading.record.fields = 1;
     /* Where there are no quotes, the stand-in for one can only be a stray byte. */
     if (syntax->quote == DECODE_NO_QUOTE && memchr(text.data, DECODE_NO_QUOTE, reading.record.size))
         reading.record.fault = RECORD_NOT_UTF8;

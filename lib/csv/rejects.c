@@ -90,6 +90,7 @@ static int compare_lines(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* For any struct whose first member is a line. */
 static void sort_by_line(void *items, size_t count, size_t size)
 {
     if (count)
@@ -315,8 +316,7 @@ void rejects_write(struct rejects *rejects, struct output *out,
     sort_by_line(rejects->listed.items, rejects->listed.count, sizeof *rejects->listed.items);
     sort_by_line(rejects->blocks.items, rejects->blocks.count, sizeof *rejects->blocks.items);
 
-    struct syntax syntax = rejects->source->syntax;
-    syntax = syntax_canonical(names->count, syntax.skip_empty_rows);
+    struct syntax syntax = syntax_canonical(names->count, rejects->source->syntax.skip_empty_rows);
     struct fields fields = fields_new(names->count);
     struct buf text = {0}, lines = {0}, scratch = {0}, reason = {0};
     struct scan scan = {0};

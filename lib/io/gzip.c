@@ -16,6 +16,11 @@ static void start_member(struct inflate_state *state)
     state->crc_flag = ISAL_GZIP;
 }
 
+static noreturn void refuse_damaged(const char *name)
+{
+    fail("%s is a damaged gzip file\nfetch it again", name);
+}
+
 /* Tape drives and some transfers pad a file with zeros, which gzip(1) passes over. */
 static bool only_zeros_follow(struct stream *from, const char *name)
 {
@@ -24,7 +29,7 @@ static bool only_zeros_follow(struct stream *from, const char *name)
         if (!is_padded && in.data[0])
             return false;
         if (span_count(in, '\0') < in.size)
-            fail("%s is a damaged gzip file\nfetch it again", name);
+            refuse_damaged(name);
         stream_skip(from, in.size);
     }
     return true;
@@ -48,7 +53,7 @@ static size_t inflate_some(struct stream *stream, char *to, size_t room)
         state->next_out = (uint8_t *)to;
         state->avail_out = (uint32_t)room;
         if (isal_inflate(state) != ISAL_DECOMP_OK)
-            fail("%s is a damaged gzip file\nfetch it again", gzip->name);
+            refuse_damaged(gzip->name);
         stream_skip(stream->from, in.size - state->avail_in);
         if (state->avail_out < room)
             return room - state->avail_out;

@@ -39,6 +39,7 @@ static void copy_round(char *pages, size_t at, struct span text)
 /* Lends the first `size` bytes; false if the pipe refuses. */
 static bool lend_piece(struct arena *ring, int fd, struct span parts[2], size_t size)
 {
+    /* Aligned, so that the ring can be one huge page. The arena is twice its size for this. */
     char *pages = ring->base + (RING_BYTES - (uintptr_t)ring->base % RING_BYTES);
     size_t of_first = MIN(size, parts[0].size);
     copy_round(pages, ring->used, (struct span){parts[0].data, of_first});

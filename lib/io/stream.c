@@ -28,7 +28,8 @@ void stream_skip(struct stream *stream, size_t size)
 
 size_t stream_read(struct stream *stream, char *to, size_t room)
 {
-    struct span ahead = stream_peek(stream, room < STREAM_MIN_ROOM);
+    /* Too little room for `fill` is served by way of `ahead`. */
+    struct span ahead = stream_peek(stream, room < STREAM_MIN_ROOM ? 1 : 0);
     if (!ahead.size)
         return fill(stream, to, room);
     size_t size = MIN(room, ahead.size);

@@ -45,8 +45,10 @@ static bool take_offset(const char **at, struct instant *instant)
     instant->has_offset = **at;
     if (!**at || take(at, "Zz"))
         return true;
-    if (strcmp(*at, "UTC") == 0)
-        return *at += 3;
+    if (strcmp(*at, "UTC") == 0) {
+        *at += strlen("UTC");
+        return true;
+    }
     if (!take(at, "+-"))
         return false;
     take(at, " "); /* as SSIS allows */
@@ -270,6 +272,7 @@ void instant_add_iso(struct buf *out, struct instant instant)
         instant_add_offset(out, &instant);
 }
 
+/* One word, so that threads can share it without a lock. */
 union day {
     uint64_t packed;
     struct {
@@ -303,7 +306,8 @@ struct tm instant_clock(const struct instant *instant)
 
 bool instant_is_in_range(const struct instant *instant)
 {
-    return instant->seconds >= -62135596800 && instant->seconds < 253402300800;
+    const int64_t start_of_year_1 = -62135596800, start_of_year_10000 = 253402300800;
+    return instant->seconds >= start_of_year_1 && instant->seconds < start_of_year_10000;
 }
 
 uint32_t instant_unit(int places)

@@ -119,6 +119,15 @@ static char digit_at(const struct number *number, int64_t position)
                : '0';
 }
 
+/* Carries leftwards from `digit`. Some digit before it must be less than 9. */
+static void add_one(char *digit)
+{
+    for (; *digit == '9' || *digit == '.'; digit--)
+        if (*digit == '9')
+            *digit = '0';
+    ++*digit;
+}
+
 void number_add_plain(struct buf *out, const struct number *number, int64_t scale)
 {
     scale = MIN(scale, number_scale(number));
@@ -130,10 +139,9 @@ void number_add_plain(struct buf *out, const struct number *number, int64_t scal
         buf_add(out, ".", at == point);
         buf_add_byte(out, at < point + scale ? digit_at(number, at) : '0');
     }
-    char *digit = out->data + out->size - 1 - MIN(MAX(-scale, 0), MAX(point, 0));
-    for (bool carry = digit_at(number, point + scale) >= '5'; carry; digit--)
-        if (*digit != '.')
-            *digit = (carry = *digit == '9') ? '0' : (char)(*digit + 1);
+    int64_t whole_digits_zeroed = MIN(MAX(-scale, 0), MAX(point, 0));
+    if (digit_at(number, point + scale) >= '5')
+        add_one(out->data + out->size - 1 - whole_digits_zeroed);
     if (point > 0 && out->data[start] == '0')
         memmove(out->data + start, out->data + start + 1, --out->size - start);
 }

@@ -17,6 +17,7 @@ struct member {
     size_t start, key_size, size;
 };
 
+/* Passes over white space, and returns the byte that is then next; 0 at the end. */
 static char next(struct printer *it)
 {
     while (it->at < it->end && (*it->at == ' ' || (*it->at >= '\t' && *it->at <= '\r')))
@@ -163,7 +164,7 @@ static bool print_value(struct printer *it, int depth)
 enum printing printed_add_json(struct buf *out, struct span json)
 {
     struct printer printer = {out, json.data, json.data + json.size};
-    if (!print_value(&printer, 0) || (next(&printer), printer.at < printer.end))
+    if (!print_value(&printer, 0) || next(&printer) || printer.at < printer.end)
         return PRINTING_GAVE_UP;
     return printer.has_key_twice ? PRINTING_KEY_TWICE : PRINTING_DONE;
 }

@@ -147,8 +147,9 @@ static bool prints_as(struct span field, struct span printed, unsigned flags, st
 {
     static _Thread_local struct buf unquoted;
     struct span value = field_value(field, &unquoted);
-    return (flags & RULE_JSON ? printed_add_json : printed_add_array)(scratch, value) ==
-               PRINTING_DONE &&
+    enum printing printing =
+        flags & RULE_JSON ? printed_add_json(scratch, value) : printed_add_array(scratch, value);
+    return printing == PRINTING_DONE &&
            span_equal(buf_span(scratch), field_value(printed, &unquoted));
 }
 

@@ -63,7 +63,8 @@ static struct span take_marks(struct span text, struct amount *amount, struct ma
     for (size_t size; text.size && !ascii_is_digit(*text.data); text = span_from(text, size)) {
         if (*text.data == (is_before ? '(' : ')')) {
             size = 1;
-            ++*(is_before ? &marks->opened : &marks->closed);
+            marks->opened += is_before;
+            marks->closed += !is_before;
         } else if (*text.data == ' ' || *text.data == '+') {
             size = 1;
             marks->signs += *text.data == '+';

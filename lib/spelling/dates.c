@@ -89,13 +89,14 @@ static const char *explain_readings(const struct spelled_column *column,
                                   year_first};
     bool is_short = has_short_year(date);
     struct strings choices = {0};
-    for (size_t i = 0; i < COUNT_OF(orders) - !is_short; i++) {
+    size_t count = is_short ? 3 : 2; /* only a short year leaves it open where the year stands */
+    for (size_t i = 0; i < count; i++) {
         char iso[RESPELLING_ROOM];
         if ((i == 1 && orders[1].day == orders[0].day) || !local_date_put(iso, date, orders[i]))
             continue;
         enum { LAST_YEAR_OF_THIS_CENTURY = 68 }; /* as strptime has it */
         if (is_short && date->pieces[orders[i].year].value > LAST_YEAR_OF_THIS_CENTURY)
-            iso[0] = '1', iso[1] = '9';
+            memcpy(iso, "19", 2);
         APPEND(&choices, format("%s for %.10s", option_for(column, date, orders[i]), iso));
     }
     if (!choices.count)

@@ -38,12 +38,21 @@ static struct date_piece take_name(struct span *text, const char *const *names)
     return (struct date_piece){0};
 }
 
+static bool is_separator(char byte)
+{
+    return byte == '-' || byte == '.' || byte == '/';
+}
+
+static bool is_in_gap(char byte)
+{
+    return is_separator(byte) || byte == ',' || byte == ' ';
+}
+
 static inline struct span take_gap(struct span *text)
 {
     struct span gap = {text->data, 0};
-    for (char byte; gap.size < MIN(text->size, 2); gap.size++)
-        if (((byte = gap.data[gap.size]) < ',' || byte > '/') && byte != ' ')
-            break;
+    while (gap.size < MIN(text->size, 2) && is_in_gap(gap.data[gap.size]))
+        gap.size++;
     *text = span_from(*text, gap.size);
     return gap;
 }
@@ -71,7 +80,7 @@ static bool take_pieces(struct span *text, struct local_date *date)
     }
     /* Else 1 2 2024, or 1,2,2024, would be a date. */
     return names ? names == 1
-                 : gaps[0].size && equal_padded(gaps[0], gaps[1]) && *gaps[0].data > ',';
+                 : gaps[0].size && equal_padded(gaps[0], gaps[1]) && is_separator(*gaps[0].data);
 }
 
 bool local_date_split(struct span text, struct local_date *date)
@@ -134,7 +143,7 @@ static int pair_at(const char *at)
 char *local_date_put_usual(char *to, struct span text, bool is_month_first)
 {
     const char *at = text.data;
-    if (text.size != strlen("23.11.2024") || at[2] != at[5] || at[2] < '-' || at[2] > '/')
+    if (text.size != strlen("23.11.2024") || at[2] != at[5] || !is_separator(at[2]))
         return NULL;
     const char *day = at + (is_month_first ? 3 : 0), *month = at + (is_month_first ? 0 : 3);
     if (!ascii_is_digit(at[0]) || !ascii_is_digit(at[1]) || !ascii_is_digit(at[3]) ||

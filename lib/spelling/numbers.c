@@ -121,9 +121,10 @@ static const char *check_currency(struct spelled_column *column, struct span val
                                   uint64_t currency)
 {
     uint64_t first = atomic_load_explicit(&column->currency, memory_order_relaxed);
-    if (first == currency ||
-        (!first && atomic_compare_exchange_strong(&column->currency, &first, currency)) ||
-        first == currency)
+    /* If another thread gets there sooner, the exchange puts its currency in `first`. */
+    if (!first && atomic_compare_exchange_strong(&column->currency, &first, currency))
+        return NULL;
+    if (first == currency)
         return NULL;
     return format(
         "%s, but other values there are in %s\n"

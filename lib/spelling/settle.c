@@ -66,11 +66,12 @@ static struct settled_column settle(struct spelled_column *column, struct eviden
                         (evidence.readings == READ_BOTH &&
                          part->syntax.delimiter != column->settled_by->syntax.delimiter);
     unsigned readings = stands_alone ? READ_BOTH : column->readings;
-    return (struct settled_column){
-        column, readings, !column->has_local_values && !(may_be_local && readings == READ_BOTH),
-        stands_alone ? part : column->settled_by};
+    bool is_plain = !column->has_local_values && !(may_be_local && readings == READ_BOTH);
+    return (struct settled_column){column, readings, is_plain,
+                                   stands_alone ? part : column->settled_by};
 }
 
+/* A hash of a date's separators and letters, so that a run of dates alike is reported once. */
 static uint64_t shape_of(struct span value)
 {
     uint64_t shape = 0;

@@ -132,6 +132,15 @@ static const char *stated_option(const struct stated_spelling *stated)
                : NULL;
 }
 
+static void refuse_formats_that_misread_iso(const struct reader *reader)
+{
+    const struct stated_list *formats = &reader->layout->spelling.date_formats;
+    for (size_t i = 0; i < formats->count; i++)
+        if (instant_format_misreads_iso(formats->items[i].value))
+            fail_usage("%s has its dates in ISO 8601, which --date-format %s would misread",
+                       reader->name, quoted(formats->items[i].value));
+}
+
 void spelling_watch(struct reader *reader, const struct rules *rules, bool sets_rows_aside)
 {
     while (reader->inner)
@@ -150,12 +159,8 @@ void spelling_watch(struct reader *reader, const struct rules *rules, bool sets_
                 reader->name, option);
         return;
     }
-    const struct stated_list *formats = &reader->layout->spelling.date_formats;
-    for (size_t i = 0;
-         i < formats->count && reader->part->is_exact && !reader->layout->spelling.is_target; i++)
-        if (instant_format_misreads_iso(formats->items[i].value))
-            fail_usage("%s has its dates in ISO 8601, which --date-format %s would misread",
-                       reader->name, quoted(formats->items[i].value));
+    if (reader->part->is_exact && !reader->layout->spelling.is_target)
+        refuse_formats_that_misread_iso(reader);
     struct spelled_columns found = find_columns(reader, rules);
     found.sets_rows_aside = sets_rows_aside;
     if (found.count)

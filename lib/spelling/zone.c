@@ -55,7 +55,10 @@ static void gather(struct zone *zone)
         if (offset_at(high) != offset) {
             while (high - low > 1) {
                 int64_t middle = low + (high - low) / 2;
-                *(offset_at(middle) == offset ? &low : &high) = middle;
+                if (offset_at(middle) == offset)
+                    low = middle;
+                else
+                    high = middle;
             }
             offset = offset_at(high);
             APPEND(zone, (struct period){high, offset});
@@ -95,7 +98,10 @@ int zone_find_offset(const struct zone *zone, int64_t clock, int32_t *offset)
     size_t low = 0;
     for (size_t high = zone->count; high - low > 1;) {
         size_t middle = (low + high) / 2;
-        *(zone->items[middle].start <= clock - DAY_SECONDS ? &low : &high) = middle;
+        if (zone->items[middle].start <= clock - DAY_SECONDS)
+            low = middle;
+        else
+            high = middle;
     }
     int times = 0;
     for (size_t i = low; i < MIN(low + 2, zone->count); i++) {
