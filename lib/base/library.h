@@ -1,4 +1,4 @@
-/* Loads a database's library when it is first needed. Starting is most of a small run, and linking
+/* Loads a shared library when it is first needed. Starting is most of a small run, and linking
  * them all would take longer than that run does. */
 #ifndef DL_LIBRARY_H
 #define DL_LIBRARY_H

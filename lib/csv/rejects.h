@@ -40,9 +40,10 @@ void rejects_add(struct rejects *rejects, uint64_t line, enum reject_kind kind, 
 /* Rejects each row that has a reason, as having a bad key, and takes it out of the block. Frees
  * `reasons`, which has one or NULL for every row. */
 void rejects_drop(struct rejects *rejects, struct block *block, const char **reasons);
-/* For the source's reader, once it has numbered a block: before its values are respelled, so that a
- * file of rejects has one spelling throughout; and afterwards. */
+/* For the source's reader, once it has numbered a block. This comes before the values are
+ * respelled, so that a file of rejects has one spelling throughout. */
 void rejects_keep_block(struct rejects *rejects, const struct block *block);
+/* This comes afterwards, and takes out the rows that have the wrong number of fields. */
 void rejects_see_block(struct rejects *rejects, struct block *block);
 
 bool rejects_have(struct rejects *rejects, uint64_t line);

@@ -29,7 +29,7 @@ static inline bool selection_is_all(const struct selection *selection, size_t co
 /* Appends the selected fields of a row that has been split. */
 void selection_write(const struct selection *selection, const struct fields *row, struct buf *out);
 
-/* A reader of only some of another's columns. */
+/* A reader of only some of another's columns. None of them may be NO_COLUMN. */
 struct reader *selection_reader(struct reader *from, const struct selection *selection);
 
 #endif

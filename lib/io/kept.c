@@ -1,12 +1,12 @@
 #include "io/kept.h"
 
-#include "io/output.h"
+#define COPY_BYTES (128 * KIB)
 
 struct kept_input kept_copy(struct input *input, struct spill *spill)
 {
     struct kept_input kept = {input->name, input->listed, spill, {spill->size, 0}};
     for (struct span seen;
-         !kept.files.count && (seen = stream_peek(&input->stream, OUTPUT_CHUNK)).size;) {
+         !kept.files.count && (seen = stream_peek(&input->stream, COPY_BYTES)).size;) {
         kept.extent.size += spill_write(spill, seen).size;
         stream_skip(&input->stream, seen.size);
     }

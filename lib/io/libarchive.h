@@ -1,5 +1,4 @@
-/* libarchive, loaded when it is first needed: it brings libraries that take milliseconds to start.
- */
+/* libarchive, loaded on first use: it brings libraries that take milliseconds to start. */
 #ifndef DL_LIBARCHIVE_H
 #define DL_LIBARCHIVE_H
 

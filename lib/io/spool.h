@@ -16,7 +16,8 @@ struct spool {
 struct spool spool_rest(struct stream *bytes, struct input *input, const char *temp_dir);
 /* A copy in any case. */
 struct spool spool_copy(struct stream *bytes, const char *temp_dir);
-/* Likewise, unless the bytes are the whole of the input's file. */
+/* For a format that must start at the file's start: a copy, unless the bytes are the whole of the
+ * input's file. */
 struct spool spool_whole(struct stream *bytes, struct input *input, const char *temp_dir);
 /* Returns the number of bytes read from `offset` in the file, which is 0 only at its end. */
 size_t spool_read(const struct spool *spool, size_t offset, char *to, size_t room);

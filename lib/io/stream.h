@@ -1,4 +1,4 @@
-/* A source of bytes that can be looked into before it is read. Streams stack: see decode.h. */
+/* A source of bytes that can be looked into before it is read. One may be stacked on another. */
 #ifndef DL_STREAM_H
 #define DL_STREAM_H
 

@@ -5,6 +5,7 @@
 
 #include "base/buf.h"
 
+/* PRINTING_KEY_TWICE is for JSON in which an object repeats a key. */
 enum printing { PRINTING_DONE, PRINTING_GAVE_UP, PRINTING_KEY_TWICE };
 
 /* Appends JSON as jsonb and MySQL print it: a space after each comma and colon, and keys in order

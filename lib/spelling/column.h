@@ -55,8 +55,10 @@ struct respelled {
 /* Beyond the size of the value, what a respelling may need. */
 enum { RESPELLING_ROOM = 128 };
 
+/* Narrows the evidence by one value. */
 void numbers_weigh(struct evidence *evidence, struct span value);
 struct respelled numbers_respell(const struct settled_column *settled, struct span value, char *to);
+/* Makes the value's currency the column's, unless that has one. */
 void numbers_note_currency(struct spelled_column *column, struct span value);
 /* Adds to --stats the option that says what was settled. */
 void numbers_report(const struct settled_column *settled);
@@ -65,7 +67,7 @@ void numbers_report(const struct settled_column *settled);
 void dates_study_formats(struct spelled_column *column);
 void dates_weigh(struct evidence *evidence, struct span value);
 struct respelled dates_respell(const struct settled_column *settled, struct span value, char *to);
-/* Likewise, for the format of one value; false if it has none. */
+/* Adds to --stats the option that gives the format of one value; false if it has none. */
 bool dates_report(const struct settled_column *settled, struct span value);
 
 /* As the user would type it, as in: --decimal price=, */

@@ -1,3 +1,4 @@
+/* Decides from a file's first rows how each column is read; see spelling.h. */
 #ifndef DL_SETTLE_H
 #define DL_SETTLE_H
 
