@@ -95,8 +95,10 @@ static const char *explain_readings(const struct spelled_column *column,
         if ((i == 1 && orders[1].day == orders[0].day) || !local_date_put(iso, date, orders[i]))
             continue;
         enum { LAST_YEAR_OF_THIS_CENTURY = 68 }; /* as strptime has it */
-        if (is_short && date->pieces[orders[i].year].value > LAST_YEAR_OF_THIS_CENTURY)
-            memcpy(iso, "19", 2);
+        if (is_short && date->pieces[orders[i].year].value > LAST_YEAR_OF_THIS_CENTURY) {
+            iso[0] = '1';
+            iso[1] = '9';
+        }
         APPEND(&choices, format("%s for %.10s", option_for(column, date, orders[i]), iso));
     }
     if (!choices.count)
