@@ -30,7 +30,7 @@ void irregular_restore(struct buf *out, struct span text, const struct syntax *s
 static bool is_white(struct span value)
 {
     for (size_t i = 0; i < value.size; i++)
-        if (!value.data[i] || !strchr(" \t\r\n\x1a", value.data[i]))
+        if (!syntax_is_white(value.data[i]))
             return false;
     return true;
 }
@@ -153,7 +153,8 @@ struct record irregular_read(struct span text, const struct syntax *syntax, stru
     read_record(&parser, text, &reading);
     csv_free(&parser);
     buf_free(&reading.restored);
-    reading.record.fields = MAX(reading.record.fields, !reading.record.fault);
+    if (!reading.record.fault && !reading.record.fields) /* libcsv gives an empty line no field */
+        reading.record.fields = 1;
     /* Where there are no quotes, the stand-in for one can only be a stray byte. */
     if (syntax->quote == DECODE_NO_QUOTE && memchr(text.data, DECODE_NO_QUOTE, reading.record.size))
         reading.record.fault = RECORD_NOT_UTF8;

@@ -1,5 +1,8 @@
 #include "csv/names.h"
 
+#include "base/ascii.h"
+#include "base/text.h"
+
 #define UNNAMED "column"
 
 struct placed_name {
@@ -57,18 +60,24 @@ struct strings names_complete(struct strings names)
     return complete;
 }
 
-static bool is_digits(const char *text)
-{
-    return *text && !text[strspn(text, "0123456789")];
-}
-
 bool names_is_numbered(const char *name)
 {
-    return strncmp(name, UNNAMED, strlen(UNNAMED)) == 0 && is_digits(name + strlen(UNNAMED));
+    return strncmp(name, UNNAMED, strlen(UNNAMED)) == 0 &&
+           ascii_is_all_digits(name + strlen(UNNAMED));
 }
 
 size_t names_stem_size(const char *name)
 {
     const char *last = strrchr(name, '_');
-    return last && is_digits(last + 1) && strcmp(last, "_1") != 0 ? (size_t)(last - name) : 0;
+    return last && ascii_is_all_digits(last + 1) && strcmp(last, "_1") != 0 ? (size_t)(last - name)
+                                                                            : 0;
+}
+
+char *names_fold(const char *name)
+{
+    struct buf folded = {0};
+    text_add_folded(&folded, span_trim(span_of(name)));
+    char *text = alloc_string(buf_span(&folded)); /* a buffer is padded, and names can be many */
+    buf_free(&folded);
+    return text;
 }

@@ -1,5 +1,6 @@
 #include "csv/tail.h"
 
+#include "base/ascii.h"
 #include "base/diag.h"
 #include "csv/boundary.h"
 #include "csv/field.h"
@@ -47,14 +48,14 @@ size_t tail_find(const struct file_part *part, struct span text, const char **fa
 
 static bool parse_count(struct span end, char terminator, uint64_t *rows)
 {
-    while (end.size && (span_has(span_of(" \r\n\x1a"), end.data[end.size - 1]) ||
-                        end.data[end.size - 1] == terminator))
+    while (end.size &&
+           (syntax_is_white(end.data[end.size - 1]) || end.data[end.size - 1] == terminator))
         end.size--;
     const char *before = memrchr(end.data, terminator, end.size);
     if (!before || !span_starts_with(span_between(before + 1, end.data + end.size), span_of("(")))
         return false;
     const char *digits = before + 2, *at = digits;
-    for (*rows = 0; at < end.data + end.size && *at >= '0' && *at <= '9'; at++)
+    for (*rows = 0; at < end.data + end.size && ascii_is_digit(*at); at++)
         *rows = *rows * 10 + (uint64_t)(*at - '0');
     struct span words = span_between(at, end.data + end.size);
     return at > digits && (span_is(words, " rows affected)") || span_is(words, " row affected)"));

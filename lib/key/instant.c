@@ -3,6 +3,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
+#include "base/ascii.h"
+
 enum { LONGEST = 80, UNSET = -1 };
 /* The weekday of day 0. */
 enum { THURSDAY = 4 };
@@ -17,15 +19,10 @@ static bool take(const char **at, const char *any_of)
     return false;
 }
 
-static bool is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
 static bool take_number(const char **at, int fewest, int most, int *number)
 {
     int digits = 0;
-    for (*number = 0; digits < most && is_digit(**at); digits++)
+    for (*number = 0; digits < most && ascii_is_digit(**at); digits++)
         *number = *number * 10 + (*(*at)++ - '0');
     return digits >= fewest;
 }
@@ -36,7 +33,7 @@ static bool take_fraction(const char **at, struct instant *instant)
     if (!take(at, ".,"))
         return true;
     const char *start = *at;
-    for (uint32_t worth = 100000000; is_digit(**at) && (worth || **at == '0'); worth /= 10)
+    for (uint32_t worth = 100000000; ascii_is_digit(**at) && (worth || **at == '0'); worth /= 10)
         instant->nanoseconds += worth * (uint32_t)(*(*at)++ - '0');
     return *at > start;
 }
@@ -48,8 +45,10 @@ static bool take_offset(const char **at, struct instant *instant)
     instant->has_offset = **at;
     if (!**at || take(at, "Zz"))
         return true;
-    if (strcmp(*at, "UTC") == 0)
-        return *at += 3;
+    if (strcmp(*at, "UTC") == 0) {
+        *at += strlen("UTC");
+        return true;
+    }
     if (!take(at, "+-"))
         return false;
     take(at, " "); /* as SSIS allows */
@@ -95,7 +94,7 @@ static bool take_clock(const char **at, struct tm *parts, struct instant *instan
     bool colons = take(at, ":");
     if (!take_number(at, 2, 2, &parts->tm_min))
         return false;
-    if (colons ? take(at, ":") : is_digit(**at))
+    if (colons ? take(at, ":") : ascii_is_digit(**at))
         if (!take_number(at, 2, 2, &parts->tm_sec) || !take_fraction(at, instant))
             return false;
     return true;
@@ -264,6 +263,16 @@ void instant_add_offset(struct buf *out, const struct instant *instant)
     buf_end_at(out, put_digits(to, ':', minutes % 60, 2));
 }
 
+void instant_add_iso(struct buf *out, struct instant instant)
+{
+    if (instant.offset_seconds % 60) /* ISO 8601 has no room for the seconds, so it goes in UTC */
+        instant.offset_seconds = 0;
+    instant_add(out, &instant);
+    if (instant.has_offset && instant.has_time)
+        instant_add_offset(out, &instant);
+}
+
+/* One word, so that threads can share it without a lock. */
 union day {
     uint64_t packed;
     struct {
@@ -297,7 +306,8 @@ struct tm instant_clock(const struct instant *instant)
 
 bool instant_is_in_range(const struct instant *instant)
 {
-    return instant->seconds >= -62135596800 && instant->seconds < 253402300800;
+    const int64_t start_of_year_1 = -62135596800, start_of_year_10000 = 253402300800;
+    return instant->seconds >= start_of_year_1 && instant->seconds < start_of_year_10000;
 }
 
 uint32_t instant_unit(int places)

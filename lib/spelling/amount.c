@@ -3,10 +3,7 @@
 #include <unictype.h>
 #include <unistr.h>
 
-static bool is_digit(char byte)
-{
-    return (unsigned char)(byte - '0') < 10;
-}
+#include "base/ascii.h"
 
 static bool is_capital(char byte)
 {
@@ -37,9 +34,10 @@ static size_t minus_size(struct span text)
  */
 static size_t currency_size(struct span text)
 {
+    /* "kr." goes before "kr", or the point in kr.100 would be a decimal point. */
     static const char *const codes[] = {"EUR", "USD", "GBP", "CHF", "JPY", "CNY", "CAD",
                                         "AUD", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF",
-                                        "INR", "BRL", "kr",  "zł",  "Kč",  NULL};
+                                        "INR", "BRL", "kr.", "kr",  "zł",  "Kč",  NULL};
     size_t letters = 0;
     while (letters < MIN(text.size, 2) && is_capital(text.data[letters]))
         letters++;
@@ -62,10 +60,11 @@ struct marks {
 static struct span take_marks(struct span text, struct amount *amount, struct marks *marks,
                               bool is_before)
 {
-    for (size_t size; text.size && !is_digit(*text.data); text = span_from(text, size)) {
+    for (size_t size; text.size && !ascii_is_digit(*text.data); text = span_from(text, size)) {
         if (*text.data == (is_before ? '(' : ')')) {
             size = 1;
-            ++*(is_before ? &marks->opened : &marks->closed);
+            marks->opened += is_before;
+            marks->closed += !is_before;
         } else if (*text.data == ' ' || *text.data == '+') {
             size = 1;
             marks->signs += *text.data == '+';
@@ -86,11 +85,11 @@ bool amount_split(struct span text, struct amount *amount)
     *amount = (struct amount){text};
     if (!text.size)
         return false;
-    if (is_digit(text.data[text.size - 1]) && is_digit(*text.data))
+    if (ascii_is_digit(text.data[text.size - 1]) && ascii_is_digit(*text.data))
         return true;
     struct marks marks = {0};
     struct span digits = text = take_marks(text, amount, &marks, true);
-    while (digits.size && !is_digit(digits.data[digits.size - 1]))
+    while (digits.size && !ascii_is_digit(digits.data[digits.size - 1]))
         digits.size--;
     amount->digits = digits;
     if (!digits.size || take_marks(span_from(text, digits.size), amount, &marks, false).size)
@@ -110,7 +109,7 @@ static size_t group_mark_size(struct span text, char decimal)
 static inline size_t copy_digits(char **to, struct span *text)
 {
     size_t count = 0;
-    for (; count < text->size && is_digit(text->data[count]); count++)
+    for (; count < text->size && ascii_is_digit(text->data[count]); count++)
         (*to)[count] = text->data[count];
     *to += count;
     *text = span_from(*text, count);

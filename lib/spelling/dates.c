@@ -1,3 +1,4 @@
+#include "base/ascii.h"
 #include "io/stats.h"
 #include "key/instant.h"
 #include "spelling/column.h"
@@ -15,8 +16,8 @@ static struct date_order order_of(const struct local_date *date, unsigned readin
 static bool is_plain(struct span value)
 {
     return value.size > 5 && (value.data[4] == '-' || value.data[4] == '/') &&
-           (unsigned char)(value.data[5] - '0') < 10 && (value.data[value.size - 1] | ' ') != 'm' &&
-           (unsigned char)(value.data[1] - '0') < 10 && (unsigned char)(value.data[2] - '0') < 10;
+           ascii_is_digit(value.data[5]) && (value.data[value.size - 1] | ' ') != 'm' &&
+           ascii_is_digit(value.data[1]) && ascii_is_digit(value.data[2]);
 }
 
 static bool has_short_year(const struct local_date *date)
@@ -88,13 +89,16 @@ static const char *explain_readings(const struct spelled_column *column,
                                   year_first};
     bool is_short = has_short_year(date);
     struct strings choices = {0};
-    for (size_t i = 0; i < COUNT_OF(orders) - !is_short; i++) {
+    size_t count = is_short ? 3 : 2; /* only a short year leaves it open where the year stands */
+    for (size_t i = 0; i < count; i++) {
         char iso[RESPELLING_ROOM];
         if ((i == 1 && orders[1].day == orders[0].day) || !local_date_put(iso, date, orders[i]))
             continue;
         enum { LAST_YEAR_OF_THIS_CENTURY = 68 }; /* as strptime has it */
-        if (is_short && date->pieces[orders[i].year].value > LAST_YEAR_OF_THIS_CENTURY)
-            iso[0] = '1', iso[1] = '9';
+        if (is_short && date->pieces[orders[i].year].value > LAST_YEAR_OF_THIS_CENTURY) {
+            iso[0] = '1';
+            iso[1] = '9';
+        }
         APPEND(&choices, format("%s for %.10s", option_for(column, date, orders[i]), iso));
     }
     if (!choices.count)
@@ -142,12 +146,8 @@ static struct respelled respell_as_settled(const struct settled_column *settled,
 
 static char *put_instant(char *to, struct instant instant)
 {
-    if (instant.offset_seconds % 60) /* ISO 8601 has no room for the seconds */
-        instant.offset_seconds = 0;
     struct buf out = {to, 0, RESPELLING_ROOM}; /* enough that it never grows */
-    instant_add(&out, &instant);
-    if (instant.has_offset && instant.has_time)
-        instant_add_offset(&out, &instant);
+    instant_add_iso(&out, instant);
     return to + out.size;
 }
 

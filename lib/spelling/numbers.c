@@ -1,3 +1,4 @@
+#include "base/ascii.h"
 #include "io/stats.h"
 #include "key/number.h"
 #include "spelling/amount.h"
@@ -25,7 +26,7 @@ static bool is_plain(struct span value)
 static bool is_integer(struct span value)
 {
     size_t at = value.size && *value.data == '-';
-    while (at < value.size && (unsigned char)(value.data[at] - '0') < 10)
+    while (at < value.size && ascii_is_digit(value.data[at]))
         at++;
     return at == value.size;
 }
@@ -47,8 +48,7 @@ static bool has_cents(struct span value)
 {
     return value.size > 3 && value.data[value.size - 3] == '.' &&
            is_integer((struct span){value.data, value.size - 3}) &&
-           (unsigned char)(value.data[value.size - 2] - '0') < 10 &&
-           (unsigned char)(value.data[value.size - 1] - '0') < 10;
+           ascii_is_digit(value.data[value.size - 2]) && ascii_is_digit(value.data[value.size - 1]);
 }
 
 void numbers_weigh(struct evidence *evidence, struct span value)
@@ -121,9 +121,10 @@ static const char *check_currency(struct spelled_column *column, struct span val
                                   uint64_t currency)
 {
     uint64_t first = atomic_load_explicit(&column->currency, memory_order_relaxed);
-    if (first == currency ||
-        (!first && atomic_compare_exchange_strong(&column->currency, &first, currency)) ||
-        first == currency)
+    /* If another thread gets there sooner, the exchange puts its currency in `first`. */
+    if (!first && atomic_compare_exchange_strong(&column->currency, &first, currency))
+        return NULL;
+    if (first == currency)
         return NULL;
     return format(
         "%s, but other values there are in %s\n"

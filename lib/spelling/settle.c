@@ -1,5 +1,6 @@
 #include "spelling/settle.h"
 
+#include "base/ascii.h"
 #include "csv/field.h"
 #include "csv/rejects.h"
 
@@ -65,16 +66,17 @@ static struct settled_column settle(struct spelled_column *column, struct eviden
                         (evidence.readings == READ_BOTH &&
                          part->syntax.delimiter != column->settled_by->syntax.delimiter);
     unsigned readings = stands_alone ? READ_BOTH : column->readings;
-    return (struct settled_column){
-        column, readings, !column->has_local_values && !(may_be_local && readings == READ_BOTH),
-        stands_alone ? part : column->settled_by};
+    bool is_plain = !column->has_local_values && !(may_be_local && readings == READ_BOTH);
+    return (struct settled_column){column, readings, is_plain,
+                                   stands_alone ? part : column->settled_by};
 }
 
+/* A hash of a date's separators and letters, so that a run of dates alike is reported once. */
 static uint64_t shape_of(struct span value)
 {
     uint64_t shape = 0;
     for (size_t i = 0; i < value.size && value.data[i] != ':'; i++)
-        if (value.data[i] < '0' || value.data[i] > '9')
+        if (!ascii_is_digit(value.data[i]))
             shape = shape * 31 + (value.data[i] > '9' ? 'a' : (uint8_t)value.data[i]);
     return shape;
 }
