@@ -86,7 +86,7 @@ int main(int argc, char **argv)
         {history_options, &load_options},
         {rule_options, &options, .heading = "Columns and values"},
         {fit_options, &load_options},
-        {layout_options, &options.source, .heading = "How a file is written"},
+        {layout_options, &options.source, .heading = "Input format"},
         {output_options, &options, .heading = "Output"},
         {stats_options, &options},
         {0},

@@ -29,7 +29,7 @@ int main(int argc, char **argv)
         {own_options, &derivation, .heading = "Columns and rows"},
         {expression_options, &expressions},
         {rule_options, &options, .heading = "Names and values"},
-        {layout_options, &options.source, .heading = "How a file is written"},
+        {layout_options, &options.source, .heading = "Input format"},
         {output_options, &options, .heading = "Output and resources"},
         {stats_options, &options},
         {expect_options, &options},

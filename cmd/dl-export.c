@@ -59,7 +59,7 @@ int main(int argc, char **argv)
         {table_options, &load, .heading = "What to read"},
         {own_options, &own},
         {scope_options, &load, .heading = "Part of a table"},
-        {layout_options, &options.source, .heading = "How the output of --cmd is written"},
+        {layout_options, &options.source, .heading = "Input format, for --cmd"},
         {output_options, &options, .heading = "Output"},
         {stats_options, &options},
         {expect_options, &options},
@@ -72,6 +72,10 @@ int main(int argc, char **argv)
     if (!!load.settings.table.name + !!own.query + !!own.command != 1 ||
         !operands[0] != !!own.command)
         fail_usage("give a database with one of --table and --query, or else --cmd alone");
+    if (own.command)
+        cli_refuse(scope_options, "chooses a database's rows, so it cannot go with --cmd");
+    else
+        cli_refuse(layout_options, "describes what --cmd writes; an export is always plain CSV");
     const struct database *database = own.command ? NULL : database_parse(operands[0]);
 
     /* The first line may be a row, for a later stage to read with --columns. */

@@ -59,20 +59,6 @@ static void check_times(const struct own *own, enum duplicates duplicates)
         fail_usage("--at chooses among a key's rows by time, so it takes no --duplicates");
 }
 
-/* A --date-format may name a column of --between, which only the target need have. */
-static struct stated_list without_target_times(struct stated_list formats,
-                                               const struct columns *source, struct strings between)
-{
-    struct columns times = columns_new("--between", between);
-    struct stated_list kept = {0};
-    for (size_t i = 0; i < formats.count; i++) {
-        const char *name = formats.items[i].column;
-        if (!name || columns_has(source, name) || !columns_has(&times, name))
-            APPEND(&kept, formats.items[i]);
-    }
-    return kept;
-}
-
 /* As options_open_join, but each side has rules of its own, since it has its own times. */
 static struct join open_with_times(struct options *options, const struct own *own,
                                    const struct rules *target_rules, char **operands)
@@ -83,16 +69,13 @@ static struct join open_with_times(struct options *options, const struct own *ow
     options_map_names(options, &at);
     struct reader *source = options_read(options, inputs[0]);
     struct reader *target = reader_open(inputs[1], &options->target, &key);
-    struct stated_list *formats = &options->source.spelling.date_formats;
-    *formats = without_target_times(*formats, &source->columns, own->between);
     options->rules = period_rules(&options->rules, at);
 
     struct join join = {side_new(source, &options->rules, options->duplicates),
                         side_new(target, target_rules, options->duplicates), options->join_type,
                         .resources = &options->resources};
-    join.target = side_as_target(join.target, target_rules);
-    period_bind(&join.source, &options->rules, at);
-    period_bind(&join.target, target_rules, own->between);
+    period_bind(&join.source, &options->rules, at, options->target.spelling.zone);
+    period_bind(&join.target, target_rules, own->between, options->target.spelling.zone);
     spelling_require_use(source, &options->rules);
     spelling_require_use(target, target_rules);
     return join;
@@ -125,6 +108,7 @@ int main(int argc, char **argv)
         {0},
     };
     char **operands = cli_parse(&command, groups, argc, argv);
+    options.has_own_target_times = own.at != NULL;
     options_settle(&options);
     options_require_key(&options);
     check_settings(&own.lookup, options.join_type);

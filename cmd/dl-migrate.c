@@ -175,7 +175,7 @@ int main(int argc, char **argv)
         {reject_options, &load},
         {reject_limit_options, &load},
         {lock_options, &load},
-        {fit_options, &load, .heading = "Values, and how files are written"},
+        {fit_options, &load, .heading = "Values, and input format"},
         {date_options, &options},
         {layout_options, &options.source},
         {output_options, &options, .heading = "Output and resources"},
@@ -194,7 +194,7 @@ int main(int argc, char **argv)
     if (own.migration.script_folder && (load.reject_path || load.settings.only_compares))
         fail_usage(
             "--script cannot go with --check or --reject, which need the database's answers");
-    if (own.init ? operands[0] || own.from
+    if (own.init ? operands[0] || own.from || own.to.count || own.targets_path
                  : !operands[0] || !own.from || (operands[1] && !own.to.count))
         fail_usage("give a plan with --from and --to, or else --init alone");
 

@@ -38,7 +38,7 @@ int main(int argc, char **argv)
         {key_options, &options, .heading = "The parts"},
         {own_options, &own},
         {rule_options, &options, .heading = "Columns and values"},
-        {layout_options, &options.source, .heading = "How a file is written"},
+        {layout_options, &options.source, .heading = "Input format"},
         {stats_options, &options, .heading = "Output and resources"},
         {expect_options, &options},
         {resource_options, &options},
@@ -50,6 +50,8 @@ int main(int argc, char **argv)
     options_require_key(&options);
     if (!own.folder || !own.count || own.count > SCATTER_MOST_PARTS)
         fail_usage("give a folder with -o, and from 1 to %d parts with -n", SCATTER_MOST_PARTS);
+    if (strcmp(own.folder, "-") == 0)
+        fail_usage("the parts need a folder, and cannot go to standard output");
     progress_enable();
 
     struct output **parts = scatter_open(own.folder, own.count);

@@ -44,7 +44,7 @@ int main(int argc, char **argv)
         {own_options, &own},
         {affix_options, &options},
         {output_options, &options},
-        {layout_options, &options.source, .heading = "How a file is written"},
+        {layout_options, &options.source, .heading = "Input format"},
         {0},
     };
     char **operands = cli_parse(&command, groups, argc, argv);

@@ -38,7 +38,7 @@ int main(int argc, char **argv)
         {key_options, &options, .heading = "The order"},
         {own_options, &own},
         {rule_options, &options, .heading = "Columns and values"},
-        {layout_options, &options.source, .heading = "How a file is written"},
+        {layout_options, &options.source, .heading = "Input format"},
         {output_options, &options, .heading = "Output and resources"},
         {stats_options, &options},
         {expect_options, &options},

@@ -93,7 +93,7 @@ int main(int argc, char **argv)
         {own_options, &own, .heading = "Conditions"},
         {expression_options, &expressions},
         {rule_options, &options, .heading = "Columns and values"},
-        {layout_options, &options.source, .heading = "How a file is written"},
+        {layout_options, &options.source, .heading = "Input format"},
         {output_options, &options, .heading = "Output and resources"},
         {stats_options, &options},
         {expect_options, &options},

@@ -297,7 +297,7 @@ int main(int argc, char **argv)
         {rule_options, options},
         {fit_options, load},
         {duplicate_options, options},
-        {layout_options, &options->source, &options->source, "How a file is written"},
+        {layout_options, &options->source, &options->source, "Input format"},
         {output_options, options, .heading = "Output and resources"},
         {stats_options, options},
         {exit_code_options, options},

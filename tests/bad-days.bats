@@ -192,3 +192,12 @@ in_cgroup() {
     awk 'BEGIN { print "id,text"; for (i = 0; i < 1000000; i++) print "1,a row with the one key that all have" }' >same.csv
     [ "$(peak_mb dl-mergejoin -k id --duplicates all <(head -3 same.csv) same.csv)" -lt 32 ]
 }
+
+@test "an option that would do nothing is refused" {
+    csv new.csv id 1
+    sqlite3 a.db 'CREATE TABLE t (id int PRIMARY KEY)'
+    fails 2 'cannot go with --cmd' dl-export --cmd 'cat new.csv' --where 'id = 2'
+    fails 2 'always plain CSV' dl-export a.db -t t -d ';'
+    fails 2 '--init alone' dl-migrate --init a.db --to b.db
+    fails 2 'need a folder' dl-partition -k id -n 2 -o - new.csv
+}

@@ -71,6 +71,14 @@ exits() {
     rows | diff original -
 }
 
+@test "a delta is applied within a brake that is given, and is not taken for a source" {
+    priced
+    exits 3 sync --check --apply-deletes --delta plan.csv new.csv
+    refused 'refusing to delete 1 of' sync --apply plan.csv --max-delete 0
+    refused 'is a delta' sync plan.csv
+    sync --apply plan.csv --max-delete 1
+}
+
 @test "a delta is refused if any column of its rows has changed since" {
     priced
     sync --apply-deletes --delta d.csv new.csv

@@ -42,10 +42,38 @@ prices() {
     MORE=()
     prices 22.02.2024 01.03.2024 | is '1 2'
     csv prices.csv sku,price,from,to a,1,,02/03/2024 a,2,02/03/2024,infinity
-    MORE=(--date-format %d/%m/%Y)
+    MORE=(--date-format %d/%m/%Y --target-date-format %d/%m/%Y)
     prices 01/03/2024 02/03/2024 | is '1 2'
-    MORE=(--date-format from=%d/%m/%Y --date-format to=%d/%m/%Y --date-format sold=%m/%d/%Y)
+    MORE=(--target-date-format from=%d/%m/%Y --target-date-format to=%d/%m/%Y --date-format sold=%m/%d/%Y)
     prices 03/01/2024 03/02/2024 | is '1 2'
+}
+
+@test "each table's dates are read by its own format alone" {
+    csv prices.csv sku,price,from,to a,1,,2024/01/03 'a,2,2024/01/03 ,'
+    MORE=(--target-date-format %Y/%d/%m)
+    prices 2024-02-15 2024-03-01 | is '1 2'
+    csv prices.csv sku,price,from,to a,1,,20111101 a,2,20111101,
+    MORE=(--date-format %d%m%Y)
+    prices 01062011 02112011 | is '1 2'
+    csv prices.csv sku,price,sold,to a,1,03/01/2024,12/31/9999
+    csv sales.csv sku,sold a,15/02/2024
+    fails 1 '--target-date-format sold=%m/%d/%Y' dl-lookup -k sku --at sold --between sold,to --date-format sold=%d/%m/%Y sales.csv prices.csv
+}
+
+@test "a target's own format serves a comparison too" {
+    csv new.csv id,day 1,2024-01-03 2,2024-01-03
+    csv old.csv id,day 1,03/01/2024 2,01/03/2024
+    dl-diff -k id --as day:time --date-format %Y-%d-%m --target-date-format %m/%d/%Y new.csv old.csv |
+        is _op,id,day update,2,2024-03-01
+}
+
+@test "a date begins at midnight in the target's zone" {
+    MORE=(--timezone America/New_York --target-timezone America/New_York)
+    prices '2024-02-29 20:00' 2024-03-01T04:59Z '2024-03-01 00:00' 2024-02-29 2024-03-01 | is '10 10 12 10 12'
+    # That day's midnight was skipped.
+    csv prices.csv sku,price,from,to a,1,,2018-11-04 a,2,2018-11-04,
+    MORE=(--target-timezone America/Sao_Paulo)
+    prices 2018-11-04T02:59Z 2018-11-04T03:00Z | is '1 2'
 }
 
 @test "a time that fits no version is a miss like any other" {

@@ -231,6 +231,14 @@ char **cli_parse(const struct cli_command *command, const struct cli_group *grou
     return argv + optind;
 }
 
+void cli_refuse(const struct cli_option *options, const char *reason)
+{
+    for (size_t i = 0; i < command_line.count; i++)
+        for (const struct cli_option *option = options; option->name; option++)
+            if (command_line.items[i].binding->option == option)
+                fail_usage("--%s %s", option->name, reason);
+}
+
 const struct strings *cli_arguments(void)
 {
     return &arguments;

@@ -36,6 +36,8 @@ char **cli_parse(const struct cli_command *command, const struct cli_group *grou
  * are set first, and then those in `text`, which is split as a shell would, with no expansion.
  * `where` starts any message. */
 void cli_parse_more(const struct cli_group *groups, const char *text, const char *where);
+/* A usage failure if any of these options was given. The reason follows its name. */
+void cli_refuse(const struct cli_option *options, const char *reason);
 /* Every operand, and every option's value. */
 const struct strings *cli_arguments(void);
 

@@ -124,7 +124,7 @@ const struct cli_option history_options[] = {
 
 const struct cli_option brake_options[] = {
     LOAD("max-delete", 0, "N|P%", set_row_limit, delete_limit,
-         "default: 10 rows or a fifth, never all"),
+         "default: the greater of 10 and 20%, but not all"),
     {0},
 };
 
@@ -159,7 +159,7 @@ const struct cli_option reject_options[] = {
 
 const struct cli_option reject_limit_options[] = {
     OPTION(struct load_options, "max-reject", 0, "N|P%", set_row_limit, reject_limit,
-           "default: 10 rows or a fifth, never all"),
+           "default: the greater of 10 and 20%, but not all"),
     {0},
 };
 
@@ -218,8 +218,7 @@ void load_options_settle(struct load_options *load, const struct options *option
                                 options->split.with_old || options->duplicates))
         fail_usage(
             "--whole-rows matches rows by every column, so it takes no --key, --ignore, --compare, "
-            "--old, "
-            "--duplicates, --history or --soft-delete");
+            "--old, --duplicates, --history or --soft-delete");
     if (!load->reject_path && (load->reject_limit.in_rows || load->reject_limit.in_percent))
         fail_usage("--max-reject needs --reject");
     load_options_check_scope(load);

@@ -98,7 +98,7 @@ const struct cli_option key_options[] = {
         SHARED("decimal", 0, "[COL=]CHAR", set_decimal, source.spelling.decimals,                  \
                "likewise the source's decimal separator"),                                         \
         SHARED("timezone", 0, "ZONE", set_zone, source.spelling.zone,                              \
-               "of the source's times that have no offset; default: UTC")
+               "the zone of the source's times that have no offset")
 
 const struct cli_option rule_options[] = {
     SHARED("as", 0, "COL:RULE,...", set_rules, rules.as,
@@ -114,6 +114,8 @@ const struct cli_option date_options[] = {SPELLING, {0}};
 const struct cli_option target_spelling_options[] = {
     SHARED("target-decimal", 0, "CHAR", set_decimal, target.spelling.decimals,
            "as --decimal, for the target"),
+    SHARED("target-date-format", 0, "[COL=]FMT", set_date_format, target.spelling.date_formats,
+           "as --date-format, for the target alone"),
     SHARED("target-timezone", 0, "ZONE", set_zone, target.spelling.zone,
            "as --timezone, for the target"),
     {0},
@@ -276,13 +278,16 @@ static void settle_spelling(struct options *options)
     for (size_t i = 0; i < source->date_formats.count; i++)
         if (!source->date_formats.items[i].column)
             APPEND(&general, source->date_formats.items[i].value);
-    source->rules_read_dates = target->rules_read_dates =
-        general.count == 1 && source->date_formats.count == 1 && !source->zone && !target->zone;
-    if (general.count == 1 &&
+    bool are_shared = !target->date_formats.count && !options->has_own_target_times;
+    source->rules_read_dates = target->rules_read_dates = are_shared && general.count == 1 &&
+                                                          source->date_formats.count == 1 &&
+                                                          !source->zone && !target->zone;
+    if (are_shared && general.count == 1 &&
         (source->rules_read_dates || !instant_format_misreads_iso(*general.items)))
         options->rules.date_format = *general.items;
     source->rules = &options->rules;
-    target->date_formats = source->date_formats;
+    if ((target->borrows_formats = are_shared))
+        target->date_formats = source->date_formats;
     target->is_target = true;
 }
 

@@ -23,6 +23,7 @@ struct options {
     const char *table_paths[OP_DELETE + 1];
     const char *output_path, *stats_path;
     bool exit_code;
+    bool has_own_target_times; /* they are not twins of the source's, so no format is shared */
 };
 
 /* These go with a struct options. */

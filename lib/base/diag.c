@@ -6,6 +6,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "base/invariant.h"
 #include "base/location.h"
 #include "base/progress.h"
 #include "base/text.h"
@@ -127,6 +128,7 @@ void diag_on_failure(void (*hook)(const char *))
     for (size_t i = 0; i < hook_count; i++)
         if (hooks[i] == hook)
             return;
+    INVARIANT(hook_count < COUNT_OF(hooks));
     hooks[hook_count++] = hook;
 }
 

@@ -27,6 +27,7 @@ struct stated_spelling {
     const struct rules *rules; /* the command line's, or NULL */
     bool rules_read_dates; /* the one format is also in the rules, so dates are left as they are */
     bool is_target;
+    bool borrows_formats; /* they are the source's, so ISO 8601 comes before them */
 };
 
 struct layout {

@@ -72,6 +72,7 @@ static struct selection narrow(struct side *target, const struct rules *rules,
     for (size_t part = 0; part < target->key.count; part++)
         needed[target->key.columns[part]] = true;
     struct strings times = {0};
+    const struct zone *day_zone = target->times.day_zone;
     for (size_t part = 0; part < target->times.count; part++) {
         needed[target->times.columns[part]] = true;
         APPEND(&times, columns->names.items[target->times.columns[part]]);
@@ -83,7 +84,7 @@ static struct selection narrow(struct side *target, const struct rules *rules,
     if (kept.width < columns->names.count)
         *target = side_new(selection_reader(target->reader, &kept), rules, target->duplicates);
     if (times.count)
-        period_bind(target, rules, times);
+        period_bind(target, rules, times, day_zone);
     free(times.items);
     for (size_t i = 0; i < wanted.count; i++)
         selection_add(&selected,

@@ -1,6 +1,7 @@
 #include "join/period.h"
 
 #include "key/instant.h"
+#include "spelling/zone.h"
 
 #define EARLIEST ((struct moment){INT64_MIN, 0})
 #define LATEST ((struct moment){INT64_MAX, 0})
@@ -12,7 +13,7 @@ struct rules period_rules(const struct rules *rules, struct strings names)
     for (size_t i = 0; i < rules->as.count; i++)
         APPEND(&timed.as, rules->as.items[i]);
     for (size_t i = 0; i < names.count; i++)
-        APPEND(&timed.as, (struct ruled_column){names.items[i], RULE_TIME});
+        APPEND(&timed.as, (struct ruled_column){names.items[i], RULE_TIME | RULE_TRIM});
     return timed;
 }
 
@@ -30,14 +31,16 @@ static void add_column(struct key *key, size_t column, struct rule rule)
     key->rules[key->count++] = rule;
 }
 
-void period_bind(struct side *side, const struct rules *rules, struct strings names)
+void period_bind(struct side *side, const struct rules *rules, struct strings names,
+                 const struct zone *day_zone)
 {
     const struct columns *table = &side->reader->columns;
     const char *option = names.count == 1 ? "--at" : "--between";
     struct rule *by_column = rules_by_column(rules, table);
     side->times = (struct key){.columns = NEW_ARRAY(size_t, names.count),
                                .rules = NEW_ARRAY(struct rule, names.count),
-                               .table = table};
+                               .table = table,
+                               .day_zone = day_zone};
     for (size_t i = 0; i < names.count; i++) {
         size_t column = columns_require(table, names.items[i], option);
         const char *name = table->names.items[column];
@@ -61,22 +64,30 @@ void period_bind(struct side *side, const struct rules *rules, struct strings na
             add_column(&side->typed, typed.columns[part], typed.rules[part]);
 }
 
-static struct span text_of(struct span field, struct rule rule)
+static struct span text_of(struct span field)
 {
-    struct span text = field_text(field);
-    if (rule.flags & RULE_TRIM)
-        return span_trim(text);
-    return rule.flags & RULE_PAD ? span_trim_end(text) : text;
+    return span_trim(field_text(field));
+}
+
+/* A day whose midnight is skipped, or comes twice, begins when the old offset would have it. */
+static int64_t start_of_day(const struct zone *zone, int64_t midnight)
+{
+    int32_t offset = 0;
+    if (zone_find_offset(zone, midnight, &offset) != 1)
+        zone_find_offset(zone, midnight - DAY_SECONDS / 2, &offset);
+    return midnight - offset;
 }
 
 /* A NULL leaves *moment as it is. */
-static bool read_moment(struct span field, struct rule rule, struct moment *moment)
+static bool read_moment(const struct key *times, struct span field, struct moment *moment)
 {
-    struct span text = text_of(field, rule);
+    struct span text = text_of(field);
     struct instant instant;
     if (!field.size)
         return true;
-    if (instant_parse(text, rule.date_format, &instant)) {
+    if (instant_parse(text, NULL, &instant)) {
+        if (times->day_zone && !instant.has_time)
+            instant.seconds = start_of_day(times->day_zone, instant.seconds);
         *moment = (struct moment){instant.seconds, instant.nanoseconds};
         return instant.has_date;
     }
@@ -89,15 +100,14 @@ static struct moment require_moment(const struct key *times, size_t part, const 
                                     const struct slice *fields, size_t row, struct moment if_null)
 {
     struct span field = block_slice(block, fields[part * block_rows(block) + row]);
-    struct rule rule = times->rules[part];
     struct moment moment = if_null;
-    if (read_moment(field, rule, &moment))
+    if (read_moment(times, field, &moment))
         return moment;
     const char *name = times->table->names.items[times->columns[part]];
-    if (instant_parse(text_of(field, rule), rule.date_format, &(struct instant){0}))
+    if (instant_parse(text_of(field), NULL, &(struct instant){0}))
         block_fail(block, row, "column %s has %s, which has no date", quoted(name),
                    quoted_span(field_text(field)));
-    block_fail(block, row, "%s", rule_explain(field, rule, name));
+    block_fail(block, row, "%s", rule_explain(field, times->rules[part], name));
 }
 
 /* An open end comes after even a source row's infinity. */
@@ -140,8 +150,8 @@ void period_check_block(const struct key *times, struct block *block)
 struct period period_of(const struct key *times, const struct fields *row)
 {
     struct moment from = EARLIEST, to = LATEST;
-    read_moment(fields_get(row, times->columns[0]), times->rules[0], &from);
-    read_moment(fields_get(row, times->columns[1]), times->rules[1], &to);
+    read_moment(times, fields_get(row, times->columns[0]), &from);
+    read_moment(times, fields_get(row, times->columns[1]), &to);
     return (struct period){as_end(from), as_end(to)};
 }
 

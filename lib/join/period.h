@@ -28,7 +28,8 @@ static inline bool moment_is_before(struct moment a, struct moment b)
 /* The rules, with :time for these columns as well. */
 struct rules period_rules(const struct rules *rules, struct strings names);
 /* Sets the side's `times`. It must have been made with such rules. */
-void period_bind(struct side *side, const struct rules *rules, struct strings names);
+void period_bind(struct side *side, const struct rules *rules, struct strings names,
+                 const struct zone *day_zone);
 
 /* Reads each source row's time into `moments`, unless that is NULL. A bad one ends the process. */
 void period_read_moments(const struct key *times, struct block *block, struct moment *moments);

@@ -33,9 +33,10 @@ struct key {
     size_t *columns;
     struct rule *rules;
     const struct columns *table;
-    bool is_plain;           /* no rules at all */
-    bool null_is_error;      /* when every part is NULL */
-    struct rejects *rejects; /* if set, takes the rows that would end the process */
+    const struct zone *day_zone; /* for a lookup's times: where a date begins; NULL is UTC */
+    bool is_plain;               /* no rules at all */
+    bool null_is_error;          /* when every part is NULL */
+    struct rejects *rejects;     /* if set, takes the rows that would end the process */
 };
 
 struct key key_bind(const struct rules *rules, const struct columns *table, bool null_is_error);

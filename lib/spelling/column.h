@@ -63,6 +63,8 @@ void numbers_note_currency(struct spelled_column *column, struct span value);
 /* Adds to --stats the option that says what was settled. */
 void numbers_report(const struct settled_column *settled);
 
+/* The option that gives this table's formats. */
+const char *dates_option(const struct stated_spelling *stated);
 /* Call once its formats are set. */
 void dates_study_formats(struct spelled_column *column);
 void dates_weigh(struct evidence *evidence, struct span value);

@@ -55,11 +55,16 @@ void dates_weigh(struct evidence *evidence, struct span value)
         evidence_narrow(evidence, fitting);
 }
 
+const char *dates_option(const struct stated_spelling *stated)
+{
+    return stated->is_target && !stated->borrows_formats ? "--target-date-format" : "--date-format";
+}
+
 static char *option_for(const struct spelled_column *column, const struct local_date *date,
                         struct date_order order)
 {
     char *date_format = local_date_format(date, order);
-    char *option = spelled_option(column, "--date-format", date_format);
+    char *option = spelled_option(column, dates_option(column->stated), date_format);
     free(date_format);
     return option;
 }
@@ -181,7 +186,7 @@ static struct respelled respell_as_stated(const struct spelled_column *column, s
     struct instant meant, other;
     const char *fitting = NULL;
     /* A target may be a database's export, so there ISO 8601 comes before any format. */
-    if (column->stated->is_target &&
+    if (column->stated->borrows_formats &&
         ((is_plain(value) && value.data[4] == '-') || instant_parse(value, NULL, &other)))
         return (struct respelled){0};
     for (size_t i = 0; i < column->formats.count; i++) {
@@ -200,9 +205,10 @@ static struct respelled respell_as_stated(const struct spelled_column *column, s
         return (struct respelled){instant_is_in_range(&meant) ? put_instant(to, meant) : NULL};
     if (instant_parse(value, NULL, &other) || !is_some_date(column, value))
         return (struct respelled){0};
-    return (struct respelled){.failure = format("%s, which does not fit its --date-format\n"
+    return (struct respelled){.failure = format("%s, which does not fit its %s\n"
                                                 "correct the value, or give its format as well",
-                                                spelled_describe(column, value))};
+                                                spelled_describe(column, value),
+                                                dates_option(column->stated))};
 }
 
 static struct respelled place_in_zone(const struct spelled_column *column, struct span value,

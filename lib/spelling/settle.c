@@ -94,7 +94,7 @@ static void conclude(const struct settled_column *settled, struct block *sample)
         return;
     }
     uint64_t reported = 0;
-    for (size_t row = 0; row < block_rows(sample) && !column->stated->is_target; row++) {
+    for (size_t row = 0; row < block_rows(sample) && !column->stated->borrows_formats; row++) {
         struct span value = value_at(sample, fields[row]);
         uint64_t shape = shape_of(value);
         if (shape != reported && dates_report(settled, value))

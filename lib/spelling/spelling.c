@@ -108,7 +108,7 @@ static struct spelled_columns find_columns(const struct reader *reader, const st
             column.stated_readings =
                 *decimals.items[decimals.count - 1] == ',' ? READ_COMMA : READ_POINT;
         if ((column.is_date = !is_number && is_date && !stated->rules_read_dates))
-            column.formats = stated->is_target ? safe_for_target(formats) : formats;
+            column.formats = stated->borrows_formats ? safe_for_target(formats) : formats;
         else
             free(formats.items);
         dates_study_formats(&column);
@@ -159,7 +159,7 @@ void spelling_watch(struct reader *reader, const struct rules *rules, bool sets_
                 reader->name, option);
         return;
     }
-    if (reader->part->is_exact && !reader->layout->spelling.is_target)
+    if (reader->part->is_exact && !reader->layout->spelling.borrows_formats)
         refuse_formats_that_misread_iso(reader);
     struct spelled_columns found = find_columns(reader, rules);
     found.sets_rows_aside = sets_rows_aside;
@@ -182,8 +182,8 @@ void spelling_require_use(const struct reader *reader, const struct rules *rules
     if (!stated_option(stated) || reader->part->is_stream)
         return;
     require_columns(&stated->decimals, &reader->columns, "--decimal");
-    if (!stated->is_target)
-        require_columns(&stated->date_formats, &reader->columns, "--date-format");
+    if (!stated->borrows_formats)
+        require_columns(&stated->date_formats, &reader->columns, dates_option(stated));
     struct spelled_columns found = find_columns(reader, rules);
     size_t dates = 0;
     for (size_t i = 0; i < found.count; i++)

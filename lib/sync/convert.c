@@ -131,9 +131,8 @@ static bool convert_time(struct span value, const struct type *from, struct buf 
     if (!instant_parse(value, NULL, &time) || (!time.has_date && time.seconds == DAY_SECONDS))
         return false;
     time.offset_seconds *= !!(from->traits & TYPE_KEEPS_OFFSET);
-    instant_add(out, &time);
-    if (time.offset_seconds)
-        instant_add_offset(out, &time);
+    time.has_offset = time.offset_seconds != 0;
+    instant_add_iso(out, time);
     return true;
 }
 

@@ -228,6 +228,16 @@ static bool tells_rows_apart(const struct table *table, size_t column)
     return false;
 }
 
+/* A delta has been reviewed, so it gets only a brake that is asked for. An undo is given its load's
+ * options, but deletes what that inserted. */
+static struct row_limit brake_of(const struct replaying *it)
+{
+    struct row_limit given = it->sync->settings.delete_limit;
+    return !it->is_undo && (given.in_rows || given.in_percent)
+               ? given
+               : (struct row_limit){.in_rows = true, .most = INFINITY};
+}
+
 static void settle_shape(const struct replaying *it, struct shape *shape, const struct columns *key)
 {
     const struct history *history = &it->sync->settings.scope.history;
@@ -255,17 +265,16 @@ static void settle_shape(const struct replaying *it, struct shape *shape, const 
                                         .is_tagged = it->is_tagged,
                                         .is_loose = is_in_key && !is_steady};
     }
-    shape->sync.settings =
-        (struct load_settings){it->table->name,
-                               rules,
-                               .apply_deletes = true,
-                               .delete_limit = {.in_rows = true, .most = INFINITY},
-                               .keep = kept,
-                               .catalog = it->table,
-                               .origin = it->sync->source->name,
-                               .value_count = shape->sync.fetched.count,
-                               .notes = notes,
-                               .is_exact = true};
+    shape->sync.settings = (struct load_settings){it->table->name,
+                                                  rules,
+                                                  .apply_deletes = true,
+                                                  .delete_limit = brake_of(it),
+                                                  .keep = kept,
+                                                  .catalog = it->table,
+                                                  .origin = it->sync->source->name,
+                                                  .value_count = shape->sync.fetched.count,
+                                                  .notes = notes,
+                                                  .is_exact = true};
 }
 
 static void notice_altered_rows(const struct load *load)

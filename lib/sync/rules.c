@@ -124,6 +124,11 @@ struct sync_rules *sync_rules_new(struct sync *sync, const struct dialect *diale
                  source->owner);
         if ((is_dropped[i] || is_partial_mark(name)) && !is_key[i])
             continue;
+        if (twins[i] == NO_COLUMN && i == 0 && strcmp(name, DELTA_OP) == 0)
+            fail(
+                "%s is a delta\ngive one that --delta saved to --apply, and any other to "
+                "dl-applysql",
+                source->owner);
         if (twins[i] == NO_COLUMN)
             fail(
                 "%s has a column %s that %s lacks\npair it with --map SOURCE=TARGET, leave it out "
