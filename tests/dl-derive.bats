@@ -131,3 +131,16 @@ END
         dl-derive --set 'at=(DT_DBTIMESTAMPOFFSET,0)at' t.csv | cmp t.csv -
     done
 }
+
+@test "DATEADD takes any count that leads to a date in the years 1 to 9999" {
+    csv t.csv ms 1700000000123 -1700000000123
+    dl-derive --set 'ms=DATEADD("ms", ms, (DT_DBDATE)"1970-01-01")' t.csv |
+        is ms '2023-11-14 22:13:20.123' '1916-02-18 01:46:39.877'
+    value_of 'DATEADD("ss", 2147483648L, (DT_DBDATE)"1970-01-01")' | is '2038-01-19 03:14:08'
+    value_of 'DATEADD("yy", 9998, (DT_DBDATE)"0001-12-31")' | is '9999-12-31 00:00:00'
+    for part in yy mm wk ms; do
+        for count in 9223372036854775807L -9223372036854775807L; do
+            fails 2 'outside the years' dl-derive --set "v=DATEADD(\"$part\", $count, GETDATE())" t.csv
+        done
+    done
+}

@@ -142,6 +142,23 @@ static int64_t floor_divide(int64_t a, int64_t b)
     return a / b - (a % b < 0);
 }
 
+static void add_milliseconds(struct instant *time, int64_t milliseconds)
+{
+    milliseconds += time->nanoseconds / MILLION;
+    int64_t seconds = floor_divide(milliseconds, 1000);
+    time->seconds += seconds;
+    time->nanoseconds =
+        (uint32_t)(milliseconds - seconds * 1000) * MILLION + time->nanoseconds % MILLION;
+}
+
+/* More of the part than lie between any two dates, and too few to overflow. */
+static int64_t most_to_add(enum part part)
+{
+    const int64_t years = 10000;
+    return parts[part].months ? years * 12 / parts[part].months
+                              : years * 366 * DAY_MS / parts[part].milliseconds;
+}
+
 static bool date_add(struct call *call)
 {
     enum part part = part_of(call);
@@ -150,19 +167,13 @@ static bool date_add(struct call *call)
     if (!needs_date(call, DAY, time))
         return false;
     time = (struct instant){time.seconds, time.nanoseconds, .has_date = true, .has_time = true};
-    bool is_small = type_holds_integer(DT_I4, count * MAX(parts[part].months * 2, 1));
-    if (is_small && parts[part].months) {
+    bool may_fit = MAX(count, -count) <= most_to_add(part);
+    if (may_fit && parts[part].months)
         time.seconds = add_months(time, (int)count * parts[part].months);
-    } else if (is_small) {
-        int64_t milliseconds =
-            (int64_t)count * parts[part].milliseconds + time.nanoseconds / MILLION;
-        int64_t seconds = floor_divide(milliseconds, 1000);
-        time.seconds += seconds;
-        time.nanoseconds =
-            (uint32_t)(milliseconds - seconds * 1000) * MILLION + time.nanoseconds % MILLION;
-    }
+    else if (may_fit)
+        add_milliseconds(&time, (int64_t)count * parts[part].milliseconds);
     call->result->time = time;
-    return (is_small && instant_is_in_range(&time)) ||
+    return (may_fit && instant_is_in_range(&time)) ||
            evaluator_fail(call->evaluator, "DATEADD gives a date outside the years 1 to 9999");
 }
 
