@@ -171,6 +171,11 @@ lookalike_delta() {
     eval "dl-diff -k id --exit-code $(grep '^  --' summary | paste -s) new.csv old.csv"
 }
 
+@test "--summary keeps apart the long names that --when gave" {
+    csv delta.csv _op,id customer_new,1 customer_changed,2 customer_changed,3
+    dl-show --summary delta.csv | awk '/^customer/ { print $1, $2 }' | is 'customer_new 1' 'customer_changed 2'
+}
+
 @test "--html works in a browser, filters, and keeps data as text" {
     csv new.csv 'id,<b>name</b>,city' '1,</script><script>document.title="run"</script>,Oslo' '2,<img src=x>,Rome' 4,Di,Bern
     sed -i '1s/name/<b>name<\/b>/' old.csv

@@ -26,6 +26,12 @@ static void put_bar(const struct bars *bars, const char *name, uint64_t some, ui
     screen_say(screen, buf_string(&bar), colour);
 }
 
+static void make_room_for_name(struct bars *bars, const char *name)
+{
+    size_t width = text_width(screen_spell_name(bars->screen, name));
+    bars->name_width = MAX(bars->name_width, MIN(width, WIDEST_NAME));
+}
+
 static void put_heading(struct screen *screen, const char *text)
 {
     screen_end_line(screen);
@@ -78,9 +84,9 @@ void show_summary(struct view *view, struct pick *pick, struct screen *screen)
     struct bars bars = {screen, strlen("unchanged"), (int)strlen(format("%" PRIu64, tally->rows))};
     for (size_t i = 0; i < view->count; i++)
         if (view->kind == STREAM_TABLE || tally->columns[i].changed)
-            bars.name_width =
-                MAX(bars.name_width,
-                    MIN(text_width(screen_spell_name(screen, view->items[i].name)), WIDEST_NAME));
+            make_room_for_name(&bars, view->items[i].name);
+    for (size_t i = 0; i < tally->label_count; i++)
+        make_room_for_name(&bars, tally->labels[i].name);
     for (const struct label_tally *label = tally->labels;
          label < tally->labels + tally->label_count; label++) {
         put_bar(&bars, label->name, label->rows, tally->rows, colour_of(label->op));
