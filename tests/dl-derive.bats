@@ -144,3 +144,16 @@ END
         done
     done
 }
+
+@test "a cast of more than 38 digits rounds only once" {
+    nines=$(printf '9%.0s' {1..45})
+    value_of "(DT_I4)\"0.4$nines\"" | is 0
+    value_of "(DT_I4)\"-2.5${nines}\"" | is -3
+    value_of "(DT_NUMERIC,5,2)\"12.$nines\"" | is 12.99
+    value_of "(DT_NUMERIC,38,38)\"0.00$nines\"" | is "0.00${nines:0:36}"
+    value_of '(DT_NUMERIC,5,2)"-1e-45"' | is 0.00
+    csv t.csv n "1.$nines"
+    fails 1 'too many digits for an integer' dl-derive --set 'v=LEFT("abc", n)' t.csv
+    fails 2 'too many digits for DT_I8' dl-derive --set "v=(DT_I8)\"$nines\"" t.csv
+    fails 2 '"NaN" cannot be read as DT_I4' dl-derive --set 'v=(DT_I4)"NaN"' t.csv
+}

@@ -139,26 +139,26 @@ static bool to_text(const struct casting *it)
     return size <= (size_t)it->to.length || refuse(it, "would be truncated by", "");
 }
 
+static bool read_exact(const struct casting *it, struct exact *exact)
+{
+    struct span text = span_trim(spelled(it));
+    if (exact_parse(text, exact))
+        return true;
+    if (!exact_is_number(text))
+        return refuse_kind(it);
+    /* Places that the cast would drop anyway need not count against the 38 digits. */
+    bool drops_places = !it->node->is_implicit && it->to.scale != UNLIMITED;
+    return (drops_places && exact_parse_cut(text, exact)) ||
+           refuse(it, "has too many digits for", "");
+}
+
 static bool to_exact(const struct casting *it)
 {
     struct exact *exact = &it->value->exact;
     bool is_integer = family_of(it->to) == FAMILY_INTEGER;
-    if (family_of(it->from) != FAMILY_INTEGER && family_of(it->from) != FAMILY_DECIMAL) {
-        struct span text = span_trim(spelled(it));
-        struct number number;
-        if (!exact_parse(text, exact)) {
-            if (!number_parse(text, &number))
-                return refuse_kind(it);
-            /* Places that the cast would drop anyway need not count against the 38 digits. */
-            it->evaluator->spare.size = 0;
-            if (it->to.scale != UNLIMITED && llabs(number.exponent) < 400 &&
-                number.head.size + number.tail.size)
-                number_add_plain(&it->evaluator->spare, &number,
-                                 EXACT_DIGITS - MAX(number.exponent, 0));
-            if (!exact_parse(buf_span(&it->evaluator->spare), exact))
-                return refuse(it, "has too many digits for", "");
-        }
-    }
+    if (family_of(it->from) != FAMILY_INTEGER && family_of(it->from) != FAMILY_DECIMAL &&
+        !read_exact(it, exact))
+        return false;
     struct exact before = *exact;
     enum rounding rounding = is_integer || it->to.id == DT_CY ? ROUND_HALF_AWAY : ROUND_CUT;
     bool fits = it->to.scale == UNLIMITED || exact_rescale(exact, it->to.scale, rounding);

@@ -136,24 +136,54 @@ int exact_compare(struct exact a, struct exact b)
     return mpz_cmp(work.a, work.b);
 }
 
+/* The scale leaves room for all of the number's digits. */
+static inline struct exact exact_of(const struct number *number, int64_t scale)
+{
+    wide_int digits = 0;
+    for (size_t i = 0; i < number->head.size; i++)
+        digits = digits * 10 + (number->head.data[i] - '0');
+    for (size_t i = 0; i < number->tail.size; i++)
+        digits = digits * 10 + (number->tail.data[i] - '0');
+    int64_t count = (int64_t)(number->head.size + number->tail.size);
+    digits *= power_of_ten((int)(number->exponent - count + scale));
+    return (struct exact){number->kind == NUMBER_NEGATIVE ? -digits : digits, (int)scale};
+}
+
+static bool is_finite(const struct number *number)
+{
+    return number->kind >= NUMBER_NEGATIVE && number->kind <= NUMBER_POSITIVE;
+}
+
 bool exact_parse(struct span text, struct exact *result)
 {
     struct number number;
-    if (!number_parse(text, &number) || number.kind < NUMBER_NEGATIVE ||
-        number.kind > NUMBER_POSITIVE)
+    if (!number_parse(text, &number) || !is_finite(&number))
         return false;
-    int64_t count = (int64_t)(number.head.size + number.tail.size), whole = MAX(number.exponent, 0);
+    int64_t whole = MAX(number.exponent, 0);
     int64_t scale = MAX(number_scale(&number), MIN(number.places_written, EXACT_DIGITS - whole));
     if (whole + scale > EXACT_DIGITS)
         return false;
-    wide_int digits = 0;
-    for (size_t i = 0; i < number.head.size; i++)
-        digits = digits * 10 + (number.head.data[i] - '0');
-    for (size_t i = 0; i < number.tail.size; i++)
-        digits = digits * 10 + (number.tail.data[i] - '0');
-    digits *= power_of_ten((int)(number.exponent - count + scale));
-    *result = (struct exact){number.kind == NUMBER_NEGATIVE ? -digits : digits, (int)scale};
+    *result = exact_of(&number, scale);
     return true;
+}
+
+bool exact_parse_cut(struct span text, struct exact *result)
+{
+    struct number number;
+    if (!number_parse(text, &number) || !is_finite(&number) || number.exponent > EXACT_DIGITS)
+        return false;
+    int64_t scale = EXACT_DIGITS - MAX(number.exponent, 0);
+    size_t kept = (size_t)MAX(number.exponent + scale, 0);
+    number.head.size = MIN(number.head.size, kept);
+    number.tail.size = MIN(number.tail.size, kept - number.head.size);
+    *result = kept ? exact_of(&number, scale) : (struct exact){0, (int)scale};
+    return true;
+}
+
+bool exact_is_number(struct span text)
+{
+    struct number number;
+    return number_parse(text, &number) && is_finite(&number);
 }
 
 void exact_add_text(struct buf *out, struct exact number)

@@ -16,8 +16,13 @@ struct exact {
 
 enum rounding { ROUND_CUT, ROUND_HALF_AWAY, ROUND_DOWN, ROUND_UP };
 
-/* Those that return a bool return false if the result has too many digits. */
+/* Whether the text is a finite number, of any length. */
+bool exact_is_number(struct span text);
+
+/* Those below that return a bool return false if the result has too many digits. */
 bool exact_parse(struct span text, struct exact *result);
+/* Drops the places after the point for which there is no room. */
+bool exact_parse_cut(struct span text, struct exact *result);
 /* `op` is + - * or /, and a divisor is not zero. A result that needs more than 38 digits loses
  * places after the point; a quotient has at most 12, or as many as an operand. */
 bool exact_compute(char op, struct exact a, struct exact b, struct exact *result);
