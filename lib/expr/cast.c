@@ -1,9 +1,8 @@
 #include <ctype.h>
-#include <iconv.h>
 #include <math.h>
-#include <stdio.h>
 
 #include "base/text.h"
+#include "expr/code_page.h"
 #include "expr/function.h"
 #include "key/number.h"
 
@@ -15,12 +14,6 @@ struct casting {
     struct data_type from, to;
     struct evaluator *evaluator;
     struct value given, *value;
-};
-
-struct code_page {
-    int number;
-    iconv_t from_utf8;
-    struct code_page *next;
 };
 
 bool cast_is_possible(struct data_type from, struct data_type to)
@@ -84,58 +77,28 @@ static struct span spelled(const struct casting *it)
     return evaluator_keep(it->evaluator, buf_span(text));
 }
 
-static iconv_t open_code_page(int number)
+static size_t utf16_units(struct span text)
 {
-    char name[16];
-    int iso_part = number > 28590 && number <= 28605 ? number - 28590 : 0;
-    snprintf(name, sizeof name,
-             number == 65001   ? "UTF-8"
-             : number == 20127 ? "ASCII"
-             : iso_part        ? "ISO-8859-%d"
-                               : "CP%d",
-             iso_part ? iso_part : number);
-    return iconv_open(name, "UTF-8");
-}
-
-bool code_page_is_known(int number)
-{
-    iconv_t converter = open_code_page(number);
-    return (intptr_t)converter != -1 && iconv_close(converter) == 0;
-}
-
-void code_pages_free(struct code_page *list)
-{
-    for (struct code_page *next; list; list = next) {
-        next = list->next;
-        iconv_close(list->from_utf8);
-        free(list);
+    size_t units = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char byte = (unsigned char)text.data[i];
+        bool starts_character = (byte & 0xc0) != 0x80, needs_a_pair = byte >= 0xf0;
+        units += starts_character + needs_a_pair;
     }
-}
-
-/* The bytes that the text takes in a code page, or SIZE_MAX if it has no place there. */
-static size_t size_in_code_page(struct span text, int number, struct evaluator *evaluator)
-{
-    struct code_page **page = &evaluator->code_pages;
-    while (*page && (*page)->number != number)
-        page = &(*page)->next;
-    if (!*page)
-        *(*page = NEW(struct code_page)) = (struct code_page){number, open_code_page(number)};
-    size_t room = 4 * text.size;
-    char *from = (char *)text.data, *start = buf_room(&evaluator->spare, room), *to = start;
-    return iconv((*page)->from_utf8, &from, &text.size, &to, &room) == 0 ? (size_t)(to - start)
-                                                                         : SIZE_MAX;
+    return units;
 }
 
 static bool to_text(const struct casting *it)
 {
     struct span text = it->value->text = spelled(it);
-    size_t size = text.size;
-    if (it->to.code_page &&
-        (size = size_in_code_page(text, it->to.code_page, it->evaluator)) == SIZE_MAX)
+    struct evaluator *evaluator = it->evaluator;
+    size_t size = it->to.code_page ? code_page_measure(&evaluator->code_pages, it->to.code_page,
+                                                       text, &evaluator->spare)
+                                   : text.size;
+    if (size == SIZE_MAX)
         return refuse(it, "has a character outside the code page of", "");
     if (it->to.id == DT_WSTR && size > (size_t)it->to.length)
-        for (size_t i = 0; i < text.size; i++) /* in UTF-16 units */
-            size += ((unsigned char)text.data[i] >= 0xf0) - ((text.data[i] & 0xc0) == 0x80);
+        size = utf16_units(text);
     return size <= (size_t)it->to.length || refuse(it, "would be truncated by", "");
 }
 

@@ -106,7 +106,7 @@ static wide_int integer_result(enum node_kind kind, wide_int a, wide_int b)
 
 static bool join_texts(struct span *a, struct span b, struct evaluator *evaluator)
 {
-    char *joined = text_room(evaluator, a->size + b.size);
+    char *joined = evaluator_room(evaluator, a->size + b.size);
     if (joined) {
         memcpy(mempcpy(joined, a->data, a->size), b.data, b.size);
         *a = (struct span){joined, a->size + b.size};

@@ -69,42 +69,6 @@ void expr_list_columns(const struct expr *expr, struct strings *names)
     list_columns(expr->root, names);
 }
 
-struct evaluator *evaluator_new(void)
-{
-    return parallel_alloc(sizeof(struct evaluator));
-}
-
-void evaluator_free(struct evaluator *evaluator)
-{
-    pool_free(&evaluator->strings);
-    buf_free(&evaluator->reason);
-    buf_free(&evaluator->scratch);
-    buf_free(&evaluator->spare);
-    code_pages_free(evaluator->code_pages);
-    exact_release();
-    free(evaluator);
-}
-
-bool evaluator_fail(struct evaluator *evaluator, const char *text, ...)
-{
-    va_list arguments;
-    va_start(arguments, text);
-    evaluator->reason.size = 0;
-    buf_printf_list(&evaluator->reason, text, arguments);
-    va_end(arguments);
-    return false;
-}
-
-const char *evaluator_reason(struct evaluator *evaluator)
-{
-    return buf_string(&evaluator->reason);
-}
-
-struct span evaluator_keep(struct evaluator *evaluator, struct span text)
-{
-    return pool_copy(&evaluator->strings, text);
-}
-
 static bool evaluate_row(const struct expr *expr, const struct fields *row,
                          struct evaluator *evaluator, struct value *value)
 {

@@ -40,15 +40,6 @@ const struct function *function_named(const char *name)
     return NULL;
 }
 
-char *text_room(struct evaluator *evaluator, size_t size)
-{
-    if (size <= MAX_RECORD_BYTES && evaluator->strings.bytes <= 2 * MAX_RECORD_BYTES)
-        return pool_take(&evaluator->strings, size);
-    evaluator_fail(evaluator, "the text would be longer than the limit of %zu MiB",
-                   MAX_RECORD_BYTES / MIB);
-    return NULL;
-}
-
 bool take_count(struct call *call, size_t index, int least, size_t *count)
 {
     wide_int value = call->arguments[index].exact.digits;

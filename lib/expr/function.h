@@ -32,11 +32,6 @@ int date_part_named(struct span name);
 /* One reading of the clock serves the whole run, so that every row gets the same. */
 struct instant run_started(bool in_utc);
 
-/* Room for a result that lasts for the row, or NULL, with the reason set, if that is too much. */
-char *text_room(struct evaluator *evaluator, size_t size);
-/* Fails unless a result fits the node's type. */
-bool check_range(const struct node *node, struct evaluator *evaluator, struct value *value);
-
 static inline bool give_integer(struct call *call, wide_int value)
 {
     call->result->exact = (struct exact){value, 0};

@@ -4,8 +4,7 @@
 
 #include <setjmp.h>
 
-#include "base/pool.h"
-#include "expr/expr.h"
+#include "expr/evaluator.h"
 #include "expr/types.h"
 
 enum node_kind {
@@ -62,13 +61,6 @@ struct expr {
     jmp_buf on_mistake;
 };
 
-struct evaluator {
-    const struct fields *row;
-    struct pool strings; /* emptied for each row */
-    struct buf reason, scratch, spare;
-    struct code_page *code_pages;
-};
-
 /* Records a mistake and jumps to on_mistake. */
 noreturn void expr_fail(struct expr *expr, const char *at, const char *text, ...) PRINTF_LIKE(3, 4);
 struct node *node_new(struct expr *expr, enum node_kind kind, const char *at);
@@ -76,11 +68,8 @@ void node_add_operand(struct expr *expr, struct node *node, struct node *operand
 
 /* False, with the reason in the evaluator, if the row cannot be evaluated. */
 bool evaluate(const struct node *node, struct evaluator *evaluator, struct value *result);
-/* Sets the reason, and returns false. */
-bool evaluator_fail(struct evaluator *evaluator, const char *text, ...) PRINTF_LIKE(2, 3);
-/* A copy that lasts for the row. */
-struct span evaluator_keep(struct evaluator *evaluator, struct span text);
-
+/* Fails unless a result fits the node's type. */
+bool check_range(const struct node *node, struct evaluator *evaluator, struct value *value);
 /* For two values, neither NULL, of the node's operands' types. */
 bool values_compare(const struct node *node, const struct value *a, const struct value *b,
                     struct evaluator *evaluator, int *order);
@@ -88,8 +77,6 @@ bool values_compare(const struct node *node, const struct value *a, const struct
 /* Converts a value that is not NULL from the cast's operand's type to its own. */
 bool cast_value(const struct node *cast, struct evaluator *evaluator, struct value *value);
 bool cast_is_possible(struct data_type from, struct data_type to);
-bool code_page_is_known(int number);
-void code_pages_free(struct code_page *list);
 /* Appends a value that is not NULL. */
 void value_add_text(struct buf *out, struct value value, struct data_type type);
 

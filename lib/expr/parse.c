@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "base/text.h"
+#include "expr/code_page.h"
 #include "expr/function.h"
 #include "expr/token.h"
 

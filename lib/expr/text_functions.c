@@ -38,7 +38,7 @@ static bool length(struct call *call)
 static bool map_letters(struct call *call, ucs4_t (*map)(ucs4_t))
 {
     struct span text = argument(call, 0);
-    char *start = text_room(call->evaluator, text.size + text.size / 2), *to = start;
+    char *start = evaluator_room(call->evaluator, text.size + text.size / 2), *to = start;
     for (size_t at = 0; start && at < text.size;) {
         ucs4_t letter;
         at += (size_t)u8_mbtouc(&letter, (const uint8_t *)text.data + at, text.size - at);
@@ -60,7 +60,7 @@ static bool lower(struct call *call)
 static bool reverse(struct call *call)
 {
     struct span text = argument(call, 0);
-    char *start = text_room(call->evaluator, text.size);
+    char *start = evaluator_room(call->evaluator, text.size);
     for (struct span rest = text; start && rest.size;) {
         struct span letter = text_first(rest, 1);
         rest = span_from(rest, letter.size);
@@ -131,7 +131,7 @@ static bool replace(struct call *call)
     size_t size = text.size;
     for (const char *at = text.data; (at = find(text, at, old)); at += old.size)
         size += new.size - old.size;
-    char *start = text_room(call->evaluator, size), *to = start;
+    char *start = evaluator_room(call->evaluator, size), *to = start;
     if (!start)
         return false;
     const char *done = text.data;
@@ -146,7 +146,7 @@ static bool replicate(struct call *call)
     struct span text = argument(call, 0);
     size_t times;
     char *start =
-        take_count(call, 1, 0, &times) ? text_room(call->evaluator, text.size * times) : NULL;
+        take_count(call, 1, 0, &times) ? evaluator_room(call->evaluator, text.size * times) : NULL;
     for (size_t i = 0; start && text.size && i < times; i++)
         memcpy(start + i * text.size, text.data, text.size);
     return start && give(call, (struct span){start, text.size * times});
