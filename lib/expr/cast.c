@@ -19,13 +19,21 @@ struct casting {
 bool cast_is_possible(struct data_type from, struct data_type to)
 {
     enum family a = family_of(from), b = family_of(to);
-    if (a <= FAMILY_TEXT || b == FAMILY_TEXT)
+    if (is_text(from) || b == FAMILY_TEXT)
         return true;
     if (a == FAMILY_TIME && b == FAMILY_TIME)
-        return from.id >= DT_DBDATE || to.id != DT_DBDATE;
-    if (a >= FAMILY_GUID || b >= FAMILY_GUID)
+        return !is_time_of_day(from) || to.id != DT_DBDATE;
+    if (is_hex(from) || is_hex(to))
         return a == b;
     return (a != FAMILY_TIME || is_number(to)) && (b != FAMILY_TIME || is_number(from));
+}
+
+/* A number's type is named only if the user wrote it. */
+static const char *target_name(const struct casting *it)
+{
+    if (it->node->is_implicit && is_number(it->to))
+        return it->to.id == DT_I8 ? "an integer" : "a number";
+    return type_facts[it->to.id].name;
 }
 
 static bool refuse(const struct casting *it, const char *problem, const char *advice)
@@ -41,17 +49,13 @@ static bool refuse(const struct casting *it, const char *problem, const char *ad
     }
     value_add_text(text, it->given, it->from);
     text_add_quoted(reason, buf_span(text));
-    buf_printf(reason, " %s %s%s", problem,
-               it->node->is_implicit && is_number(it->to)
-                   ? (it->to.id == DT_I8 ? "an integer" : "a number")
-                   : type_facts[it->to.id].name,
-               advice);
+    buf_printf(reason, " %s %s%s", problem, target_name(it), advice);
     return false;
 }
 
 static bool refuse_kind(const struct casting *it)
 {
-    bool is_empty = family_of(it->from) <= FAMILY_TEXT && !it->given.text.size;
+    bool is_empty = is_text(it->from) && !it->given.text.size;
     return refuse(it, "cannot be read as",
                   is_empty ? "\nif it stands for NULL, give --empty-is-null"
                   : family_of(it->to) == FAMILY_TIME
@@ -62,7 +66,7 @@ static bool refuse_kind(const struct casting *it)
 static struct span spelled(const struct casting *it)
 {
     struct buf *text = &it->evaluator->scratch;
-    if (family_of(it->from) <= FAMILY_TEXT)
+    if (is_text(it->from))
         return it->value->text;
     if (it->from.id == DT_BOOL)
         return span_of(family_of(it->to) == FAMILY_TEXT ? (it->value->truth ? "True" : "False")
@@ -164,7 +168,7 @@ static bool read_time(const struct casting *it, struct instant *time)
     const char *date_format = it->node->date_format;
     struct span text = span_trim(spelled(it));
     if (!is_number(it->from)) {
-        bool is_literal = it->node->operands[0]->kind == NODE_CONSTANT && it->from.id != DT_UNTYPED;
+        bool is_literal = node_is_literal(it->node->operands[0]);
         return instant_parse(text, date_format, time) ||
                (is_literal && (instant_parse(text, "%m/%d/%Y %I:%M:%S %p", time) ||
                                instant_parse(text, "%m/%d/%Y %I:%M %p", time)));
@@ -185,7 +189,7 @@ static bool to_time(const struct casting *it)
         if (id != DT_DBTIMESTAMPOFFSET)
             time.offset_seconds = 0;
         int64_t of_day = (time.seconds % DAY_SECONDS + DAY_SECONDS) % DAY_SECONDS;
-        if (id < DT_DBDATE)
+        if (is_time_of_day(it->to))
             time.seconds = of_day;
         else if (!time.has_date && id == DT_DBDATE)
             return refuse_kind(it);
@@ -193,11 +197,11 @@ static bool to_time(const struct casting *it)
             time.seconds += run_started(false).seconds / DAY_SECONDS * DAY_SECONDS;
         else if (id == DT_DBDATE)
             time.seconds -= of_day;
-        time.has_date = id >= DT_DBDATE;
+        time.has_date = !is_time_of_day(it->to);
         time.has_time = id != DT_DBDATE;
         time.has_offset = id == DT_DBTIMESTAMPOFFSET;
-        time.nanoseconds -=
-            time.nanoseconds % instant_unit(it->to.scale == UNLIMITED ? 7 : it->to.scale);
+        int places = it->to.scale == UNLIMITED ? type_facts[id].scale : it->to.scale;
+        time.nanoseconds -= time.nanoseconds % instant_unit(places);
     }
     /* Taking away an offset, or 24:00, can carry a date past the last year. */
     if (!instant_is_in_range(&(struct instant){time.seconds + time.offset_seconds}))

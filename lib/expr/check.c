@@ -22,8 +22,7 @@ static void fold(const struct checker *checker, struct node *node)
     struct value value;
     if (!evaluate(node, checker->evaluator, &value))
         expr_fail(checker->expr, node->at, "%s", evaluator_reason(checker->evaluator));
-    enum family family = family_of(node->type);
-    if (!value.is_null && (family <= FAMILY_TEXT || family >= FAMILY_GUID))
+    if (!value.is_null && (is_text(node->type) || is_hex(node->type)))
         value.text = pool_copy(&checker->expr->memory, value.text);
     *node =
         (struct node){.kind = NODE_CONSTANT, .type = node->type, .at = node->at, .constant = value};
@@ -35,8 +34,7 @@ static void finish_cast(const struct checker *checker, struct node *cast)
     if (!cast_is_possible(operand->type, cast->type))
         expr_fail(checker->expr, cast->at, "%s cannot be cast to %s", type_described(operand->type),
                   type_facts[cast->type.id].name);
-    bool is_literal = operand->kind == NODE_CONSTANT && operand->type.id != DT_UNTYPED;
-    cast->date_format = is_literal ? "%m/%d/%Y" : checker->scope->date_format;
+    cast->date_format = node_is_literal(operand) ? "%m/%d/%Y" : checker->scope->date_format;
     fold(checker, cast);
 }
 
@@ -84,10 +82,11 @@ static enum dt common_integer(const struct checker *checker, const struct node *
 {
     if (type_facts[a].is_unsigned == type_facts[b].is_unsigned)
         return MAX(a, b);
-    enum dt is_signed = MIN(a, b), is_unsigned = MAX(a, b);
-    if (is_unsigned == DT_UI8)
+    static const enum dt signed_holder[] = {[DT_UI1] = DT_I2, [DT_UI2] = DT_I4, [DT_UI4] = DT_I8};
+    enum dt signed_id = MIN(a, b), unsigned_id = MAX(a, b);
+    if (unsigned_id == DT_UI8)
         expr_fail(checker->expr, node->at, "DT_UI8 and a signed integer need a cast to meet");
-    return MAX(is_signed, is_unsigned - DT_UI1 + DT_I2);
+    return MAX(signed_id, signed_holder[unsigned_id]);
 }
 
 /* Brings two operands to one family, and returns the type that can hold either. */
@@ -107,8 +106,8 @@ static struct data_type unify(const struct checker *checker, struct node *node, 
     }
     struct data_type a = pair[0]->type, b = pair[1]->type;
     node->text_rules = pair[0]->text_rules | pair[1]->text_rules;
-    if (family_of(a) <= FAMILY_TEXT && family_of(b) <= FAMILY_TEXT)
-        return type_plain(a.id || b.id ? DT_WSTR : DT_UNTYPED);
+    if (is_text(a) && is_text(b))
+        return type_plain(a.id == DT_UNTYPED && b.id == DT_UNTYPED ? DT_UNTYPED : DT_WSTR);
     if (family_of(a) == FAMILY_INTEGER && family_of(b) == FAMILY_INTEGER)
         return type_plain(common_integer(checker, node, a.id, b.id));
     if (is_number(a) && is_number(b))
@@ -118,7 +117,7 @@ static struct data_type unify(const struct checker *checker, struct node *node, 
                   "this has %s on one side and %s on the other; cast one of them",
                   type_described(a), type_described(b));
     if (family_of(a) == FAMILY_TIME && MAX(a.id, b.id) != DT_MOMENT &&
-        (a.id < DT_DBDATE) != (b.id < DT_DBDATE))
+        is_time_of_day(a) != is_time_of_day(b))
         expr_fail(checker->expr, node->at,
                   "this has a time of day on one side and a date on the other");
     struct data_type richer = a.id > b.id ? a : b;
@@ -136,16 +135,22 @@ static enum dt type_of_variable(struct span text)
     return instant_parse(text, NULL, &time) ? DT_MOMENT : DT_WSTR;
 }
 
-static void refuse_ambiguity(const struct checker *checker, struct node *node)
+static bool are_both_untyped(const struct node *node)
 {
-    for (size_t i = 0; i < 2 && !family_at(node, 0) && !family_at(node, 1); i++) {
+    return family_at(node, 0) == FAMILY_UNTYPED && family_at(node, 1) == FAMILY_UNTYPED;
+}
+
+/* Two untyped operands could be text or numbers. Only a variable's spelling can settle it. */
+static void settle_ambiguity(const struct checker *checker, struct node *node)
+{
+    for (size_t i = 0; i < 2 && are_both_untyped(node); i++) {
         if (node->operands[i]->kind != NODE_CONSTANT || node->operands[i]->constant.is_null)
             continue;
         enum dt id = type_of_variable(node->operands[i]->constant.text);
         convert(checker, &node->operands[i],
                 id == DT_MOMENT && node->kind == NODE_ADD ? DT_WSTR : id);
     }
-    if (family_at(node, 0) == FAMILY_UNTYPED && family_at(node, 1) == FAMILY_UNTYPED)
+    if (are_both_untyped(node))
         expr_fail(checker->expr, node->at,
                   "these could be text or numbers; cast one, as in (DT_WSTR, 50) or (DT_I4), or "
                   "give --as");
@@ -155,7 +160,7 @@ static void check_arithmetic(const struct checker *checker, struct node *node)
 {
     bool is_bitwise = node->kind <= NODE_BIT_AND;
     if (node->kind == NODE_ADD)
-        refuse_ambiguity(checker, node);
+        settle_ambiguity(checker, node);
     bool joins = node->kind == NODE_ADD &&
                  (family_at(node, 0) == FAMILY_TEXT || family_at(node, 1) == FAMILY_TEXT);
     for (size_t i = 0; i < 2; i++)
@@ -168,9 +173,8 @@ static void check_arithmetic(const struct checker *checker, struct node *node)
         expr_fail(checker->expr, node->at, "both sides must be signed, or both unsigned");
     node->type = unify(checker, node, node->operands);
     const struct node *right = node->operands[1];
-    if (node->kind >= NODE_DIVIDE && right->kind == NODE_CONSTANT && !right->constant.is_null &&
-        (family_at(node, 1) == FAMILY_FLOAT ? right->constant.real == 0
-                                            : !right->constant.exact.digits))
+    if (node_divides(node) && right->kind == NODE_CONSTANT && !right->constant.is_null &&
+        value_is_zero(&right->constant, family_of(right->type)))
         expr_fail(checker->expr, right->at, "this divides by zero");
 }
 
@@ -183,7 +187,7 @@ static void check_call(const struct checker *checker, struct node *node)
         const struct node *operand = node->operands[i];
         if (wanted == 'p' &&
             (operand->kind != NODE_CONSTANT || operand->constant.is_null ||
-             family_at(node, i) > FAMILY_TEXT || date_part_named(operand->constant.text) < 0))
+             !is_text(operand->type) || date_part_named(operand->constant.text) < 0))
             expr_fail(checker->expr, operand->at,
                       "this must be a part of a date in quotes, such as \"day\"");
         if (wanted == 'l')
@@ -279,7 +283,7 @@ static void check_operator(const struct checker *checker, struct node *node)
     case NODE_AT_MOST:
     case NODE_GREATER:
     case NODE_AT_LEAST:
-        refuse_ambiguity(checker, node);
+        settle_ambiguity(checker, node);
         __attribute__((fallthrough));
     case NODE_EQUAL:
     case NODE_UNEQUAL:

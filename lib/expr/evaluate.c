@@ -5,7 +5,11 @@
 #include "base/text.h"
 #include "expr/function.h"
 
-static const char arithmetic_signs[] = "+-*/";
+/* Stands for a product that overflows, since no integer type holds it. */
+#define TOO_LARGE ((wide_int)1 << 126)
+
+static const char arithmetic_signs[] = {
+    [NODE_ADD] = '+', [NODE_SUBTRACT] = '-', [NODE_MULTIPLY] = '*', [NODE_DIVIDE] = '/'};
 
 static struct span under_rules(struct span text, unsigned rules, struct buf *scratch)
 {
@@ -28,6 +32,12 @@ static int order_texts(struct span a, struct span b)
     return order ? order : (a.size > b.size) - (a.size < b.size);
 }
 
+bool check_comparable(const struct instant *a, const struct instant *b, struct evaluator *evaluator)
+{
+    return a->has_date == b->has_date ||
+           evaluator_fail(evaluator, "a time of day is compared with a date");
+}
+
 bool values_compare(const struct node *node, const struct value *a, const struct value *b,
                     struct evaluator *evaluator, int *order)
 {
@@ -46,8 +56,7 @@ bool values_compare(const struct node *node, const struct value *a, const struct
         *order = a->time.seconds != b->time.seconds
                      ? (a->time.seconds > b->time.seconds ? 1 : -1)
                      : (int)a->time.nanoseconds - (int)b->time.nanoseconds;
-        return a->time.has_date == b->time.has_date ||
-               evaluator_fail(evaluator, "a time of day is compared with a date");
+        return check_comparable(&a->time, &b->time, evaluator);
     default: {
         struct span left = under_rules(a->text, node->text_rules, &evaluator->scratch);
         struct span right = under_rules(b->text, node->text_rules, &evaluator->spare);
@@ -98,7 +107,7 @@ static wide_int integer_result(enum node_kind kind, wide_int a, wide_int b)
     case NODE_SUBTRACT:
         return a - b;
     case NODE_MULTIPLY:
-        return __builtin_mul_overflow(a, b, &product) ? (wide_int)1 << 126 : product;
+        return __builtin_mul_overflow(a, b, &product) ? TOO_LARGE : product;
     default:
         return kind == NODE_DIVIDE ? a / b : a % b;
     }
@@ -120,12 +129,11 @@ static bool compute(const struct node *node, struct value *a, const struct value
     enum family family = family_of(node->type);
     if (family == FAMILY_TEXT)
         return join_texts(&a->text, b->text, evaluator);
-    if (node->kind >= NODE_DIVIDE && (family == FAMILY_FLOAT ? b->real == 0 : !b->exact.digits))
+    if (node_divides(node) && value_is_zero(b, family))
         return evaluator_fail(evaluator, "division by zero");
     if (family == FAMILY_DECIMAL)
-        return exact_compute(arithmetic_signs[node->kind - NODE_ADD], a->exact, b->exact,
-                             &a->exact) ||
-               evaluator_fail(evaluator, "the result has more than %d digits", EXACT_DIGITS);
+        return exact_compute(arithmetic_signs[node->kind], a->exact, b->exact, &a->exact) ||
+               evaluator_fail_digits(evaluator);
     if (family == FAMILY_INTEGER)
         a->exact.digits = integer_result(node->kind, a->exact.digits, b->exact.digits);
     else

@@ -29,6 +29,11 @@ bool evaluator_fail(struct evaluator *evaluator, const char *text, ...)
     return false;
 }
 
+bool evaluator_fail_digits(struct evaluator *evaluator)
+{
+    return evaluator_fail(evaluator, "the result has more than %d digits", EXACT_DIGITS);
+}
+
 const char *evaluator_reason(struct evaluator *evaluator)
 {
     return buf_string(&evaluator->reason);

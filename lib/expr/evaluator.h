@@ -14,6 +14,8 @@ struct evaluator {
 
 /* Sets the reason, and returns false. */
 bool evaluator_fail(struct evaluator *evaluator, const char *text, ...) PRINTF_LIKE(2, 3);
+/* The same, for a decimal that is too long. */
+bool evaluator_fail_digits(struct evaluator *evaluator);
 /* A copy that lasts for the row. */
 struct span evaluator_keep(struct evaluator *evaluator, struct span text);
 /* Room for a result that lasts for the row, or NULL, with the reason set, if that is too much. */

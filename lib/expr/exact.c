@@ -46,7 +46,7 @@ bool exact_fits(struct exact number, int digits)
            magnitude_of(number.digits) < power_of_ten(digits);
 }
 
-/* Sets `to` to digits * 10^shift. */
+/* Sets `to` to digits * 10^shift. A negative shift counts as none. */
 static void widen(mpz_t to, wide_int digits, int shift)
 {
     wide_int magnitude = magnitude_of(digits);
@@ -94,22 +94,32 @@ static bool settle(int scale, struct exact *result)
     return false;
 }
 
-bool exact_compute(char op, struct exact a, struct exact b, struct exact *result)
+static bool compute_quotient(struct exact a, struct exact b, struct exact *result)
 {
-    prepare();
-    int scale = op == '*' ? a.scale + b.scale : MAX(a.scale, b.scale),
-        least = MAX(a.scale - b.scale, 0);
-    if (op == '/')
-        scale = MAX(scale, QUOTIENT_SCALE);
-    widen(work.a, a.digits, op == '*' ? 0 : scale - a.scale + (op == '/' ? b.scale : 0));
-    widen(work.b, b.digits, op == '*' || op == '/' ? 0 : scale - b.scale);
-    if (op != '/') {
-        (op == '*' ? mpz_mul : op == '+' ? mpz_add : mpz_sub)(work.a, work.a, work.b);
-        return settle(scale, result);
-    }
+    int scale = MAX(MAX(a.scale, b.scale), QUOTIENT_SCALE), least = MAX(a.scale - b.scale, 0);
+    widen(work.a, a.digits, scale - a.scale + b.scale);
+    widen(work.b, b.digits, 0);
     divide(work.a, work.a, work.b, ROUND_HALF_AWAY);
     for (; scale > least && mpz_divisible_ui_p(work.a, 10); scale--)
         mpz_divexact_ui(work.a, work.a, 10);
+    return settle(scale, result);
+}
+
+bool exact_compute(char op, struct exact a, struct exact b, struct exact *result)
+{
+    prepare();
+    if (op == '/')
+        return compute_quotient(a, b, result);
+    if (op == '*') {
+        widen(work.a, a.digits, 0);
+        widen(work.b, b.digits, 0);
+        mpz_mul(work.a, work.a, work.b);
+        return settle(a.scale + b.scale, result);
+    }
+    int scale = MAX(a.scale, b.scale);
+    widen(work.a, a.digits, scale - a.scale);
+    widen(work.b, b.digits, scale - b.scale);
+    (op == '+' ? mpz_add : mpz_sub)(work.a, work.a, work.b);
     return settle(scale, result);
 }
 

@@ -36,6 +36,11 @@ void expr_fail(struct expr *expr, const char *at, const char *text, ...)
     longjmp(expr->on_mistake, 1);
 }
 
+void expr_fail_too_deep(struct expr *expr, const char *at)
+{
+    expr_fail(expr, at, "the expression is nested more than %d deep", EXPR_MAX_DEPTH);
+}
+
 const char *expr_mistake(const struct expr *expr)
 {
     return expr->mistake.data;
@@ -53,7 +58,7 @@ void node_add_operand(struct expr *expr, struct node *node, struct node *operand
     node->operands[node->count++] = operand;
     node->depth = MAX(node->depth, operand->depth + 1);
     if (node->depth > EXPR_MAX_DEPTH)
-        expr_fail(expr, node->at, "the expression is nested more than %d deep", EXPR_MAX_DEPTH);
+        expr_fail_too_deep(expr, node->at);
 }
 
 static void list_columns(const struct node *node, struct strings *names)
@@ -83,7 +88,7 @@ bool expr_write(const struct expr *expr, const struct fields *row, struct evalua
     struct value value;
     if (!evaluate_row(expr, row, evaluator, &value))
         return false;
-    if (!value.is_null && family_of(expr->root->type) <= FAMILY_TEXT)
+    if (!value.is_null && is_text(expr->root->type))
         field_add(field, value.text);
     else if (!value.is_null)
         value_add_text(field, value, expr->root->type);

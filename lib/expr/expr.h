@@ -4,8 +4,6 @@
 
 #include "key/key.h"
 
-enum { EXPR_MAX_DEPTH = 1000 };
-
 /* What an expression may refer to. */
 struct expr_scope {
     const struct columns *columns;

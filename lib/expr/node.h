@@ -36,7 +36,7 @@ enum node_kind {
     NODE_REMAINDER,
 };
 
-enum { MOST_OPERANDS = 3 };
+enum { MOST_OPERANDS = 3, EXPR_MAX_DEPTH = 1000 };
 
 struct node {
     enum node_kind kind;
@@ -53,6 +53,17 @@ struct node {
     const struct function *function;
 };
 
+static inline bool node_divides(const struct node *node)
+{
+    return node->kind == NODE_DIVIDE || node->kind == NODE_REMAINDER;
+}
+
+/* Whether the expression itself gives the value, and not --var. */
+static inline bool node_is_literal(const struct node *node)
+{
+    return node->kind == NODE_CONSTANT && node->type.id != DT_UNTYPED;
+}
+
 struct expr {
     const char *text;
     struct node *root;
@@ -63,6 +74,7 @@ struct expr {
 
 /* Records a mistake and jumps to on_mistake. */
 noreturn void expr_fail(struct expr *expr, const char *at, const char *text, ...) PRINTF_LIKE(3, 4);
+noreturn void expr_fail_too_deep(struct expr *expr, const char *at);
 struct node *node_new(struct expr *expr, enum node_kind kind, const char *at);
 void node_add_operand(struct expr *expr, struct node *node, struct node *operand);
 
@@ -70,6 +82,9 @@ void node_add_operand(struct expr *expr, struct node *node, struct node *operand
 bool evaluate(const struct node *node, struct evaluator *evaluator, struct value *result);
 /* Fails unless a result fits the node's type. */
 bool check_range(const struct node *node, struct evaluator *evaluator, struct value *value);
+/* Fails if only one of the two has a date. */
+bool check_comparable(const struct instant *a, const struct instant *b,
+                      struct evaluator *evaluator);
 /* For two values, neither NULL, of the node's operands' types. */
 bool values_compare(const struct node *node, const struct value *a, const struct value *b,
                     struct evaluator *evaluator, int *order);

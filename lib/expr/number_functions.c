@@ -43,7 +43,7 @@ static bool round_to(struct call *call, size_t places, enum rounding rounding,
     int scale = x->exact.scale;
     return (exact_rescale(&x->exact, (int)MIN(places, (size_t)scale), rounding) &&
             exact_rescale(&x->exact, scale, rounding)) ||
-           evaluator_fail(call->evaluator, "the result has more than %d digits", EXACT_DIGITS);
+           evaluator_fail_digits(call->evaluator);
 }
 
 static bool round_up(struct call *call)

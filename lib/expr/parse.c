@@ -104,10 +104,12 @@ static bool parse_type(struct parser *parser, struct data_type *type)
         return false;
     }
     *type = type_plain(id);
-    for (const char *letter = type_facts[id].parameters; *letter; letter++)
-        *(*letter == 'l'   ? &type->length
-          : *letter == 's' ? &type->scale
-                           : &type->code_page) = parse_parameter(parser, *letter, type);
+    for (const char *letter = type_facts[id].parameters; *letter; letter++) {
+        int *parameter = *letter == 'l'   ? &type->length
+                         : *letter == 's' ? &type->scale
+                                          : &type->code_page;
+        *parameter = parse_parameter(parser, *letter, type);
+    }
     expect(parser, ")");
     return true;
 }
@@ -162,11 +164,11 @@ static struct node *parse_named(struct parser *parser)
     return node;
 }
 
+/* A pair of parentheses descends twice: into an operand, and into the choice inside it. */
 static void descend(struct parser *parser)
 {
     if (++parser->depth > 2 * (size_t)EXPR_MAX_DEPTH)
-        expr_fail(parser->expr, parser->at, "the expression is nested more than %d deep",
-                  EXPR_MAX_DEPTH);
+        expr_fail_too_deep(parser->expr, parser->at);
 }
 
 static struct node *parse_operand(struct parser *parser)

@@ -9,7 +9,7 @@ static void add_real(struct buf *out, double real, bool is_single)
 {
     char text[40];
     for (int digits = is_single ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        snprintf(text, sizeof text, "%.*G", digits, real + 0.0);
+        snprintf(text, sizeof text, "%.*G", digits, real + 0.0); /* the sum makes 0 of -0 */
         if ((is_single ? strtof(text, NULL) : strtod(text, NULL)) == real)
             break;
     }

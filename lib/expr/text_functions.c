@@ -30,14 +30,15 @@ static struct span after(struct span text, size_t count)
 static bool length(struct call *call)
 {
     bool is_bytes = family_of(call->node->operands[0]->type) == FAMILY_BYTES;
-    return give_integer(call,
-                        is_bytes ? argument(call, 0).size / 2 - 1 : characters(argument(call, 0)));
+    struct span text = argument(call, 0);
+    return give_integer(call, is_bytes ? (text.size - strlen("\\x")) / 2 : characters(text));
 }
 
 /* Letter for letter, as SSIS does it: ß stays ß. */
 static bool map_letters(struct call *call, ucs4_t (*map)(ucs4_t))
 {
     struct span text = argument(call, 0);
+    /* A letter of two bytes may become one of three. */
     char *start = evaluator_room(call->evaluator, text.size + text.size / 2), *to = start;
     for (size_t at = 0; start && at < text.size;) {
         ucs4_t letter;

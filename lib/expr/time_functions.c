@@ -44,7 +44,7 @@ int date_part_named(struct span name)
     return -1;
 }
 
-static struct instant started[2];
+static struct instant started_utc, started_local;
 
 static void read_clock(void)
 {
@@ -52,17 +52,17 @@ static void read_clock(void)
     struct tm local;
     clock_gettime(CLOCK_REALTIME, &now);
     localtime_r(&now.tv_sec, &local);
-    started[false] = started[true] =
+    started_local = started_utc =
         (struct instant){now.tv_sec, (uint32_t)(now.tv_nsec / MILLION * MILLION), .has_date = true,
                          .has_time = true};
-    started[false].seconds += local.tm_gmtoff;
+    started_local.seconds += local.tm_gmtoff;
 }
 
 struct instant run_started(bool in_utc)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_clock);
-    return started[in_utc];
+    return in_utc ? started_utc : started_local;
 }
 
 static bool local_now(struct call *call)
@@ -87,17 +87,19 @@ static bool give_part(struct call *call, enum part part, struct instant time)
 {
     struct tm clock = instant_clock(&time);
     /* Weeks start on Sunday, and the first is the one with 1 January in it. */
-    const int values[] = {clock.tm_year + 1900,
-                          clock.tm_mon / 3 + 1,
-                          clock.tm_mon + 1,
-                          clock.tm_yday + 1,
-                          clock.tm_mday,
-                          (clock.tm_yday + 6 - clock.tm_wday) / 7 + 1,
-                          clock.tm_wday + 1,
-                          clock.tm_hour,
-                          clock.tm_min,
-                          clock.tm_sec,
-                          (int)(time.nanoseconds / MILLION)};
+    const int values[] = {
+        [YEAR] = clock.tm_year + 1900,
+        [QUARTER] = clock.tm_mon / 3 + 1,
+        [MONTH] = clock.tm_mon + 1,
+        [DAY_OF_YEAR] = clock.tm_yday + 1,
+        [DAY] = clock.tm_mday,
+        [WEEK] = (clock.tm_yday + 6 - clock.tm_wday) / 7 + 1,
+        [WEEKDAY] = clock.tm_wday + 1,
+        [HOUR] = clock.tm_hour,
+        [MINUTE] = clock.tm_min,
+        [SECOND] = clock.tm_sec,
+        [MILLISECOND] = (int)(time.nanoseconds / MILLION),
+    };
     return needs_date(call, part, time) && give_integer(call, values[part]);
 }
 
@@ -193,9 +195,8 @@ static bool date_diff(struct call *call)
 {
     enum part part = part_of(call);
     struct instant from = call->arguments[1].time, to = call->arguments[2].time;
-    if (from.has_date != to.has_date)
-        return evaluator_fail(call->evaluator, "a time of day is compared with a date");
-    return give_integer(call, boundaries(part, to) - boundaries(part, from));
+    return check_comparable(&from, &to, call->evaluator) &&
+           give_integer(call, boundaries(part, to) - boundaries(part, from));
 }
 
 const struct function time_functions[] = {

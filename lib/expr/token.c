@@ -11,6 +11,17 @@ static const char *copy(struct expr *expr, struct span text)
     return pool_copy(&expr->memory, text).data;
 }
 
+static bool starts_name(ucs4_t letter)
+{
+    return uc_is_property_id_start(letter) || letter == '_';
+}
+
+static bool continues_name(ucs4_t letter)
+{
+    return starts_name(letter) || uc_is_property_id_continue(letter) || letter == '@' ||
+           letter == '$' || letter == '#';
+}
+
 const char *token_name(struct expr *expr, const char **at)
 {
     const char *start = *at, *end = start;
@@ -23,9 +34,7 @@ const char *token_name(struct expr *expr, const char **at)
     ucs4_t letter;
     for (const char *next; (next = (const char *)u8_next(&letter, (const uint8_t *)end));
          end = next)
-        if (!(uc_is_property_id_start(letter) || letter == '_' ||
-              (end > start && (uc_is_property_id_continue(letter) || letter == '@' ||
-                               letter == '$' || letter == '#'))))
+        if (!(end == start ? starts_name(letter) : continues_name(letter)))
             break;
     *at = end;
     return end > start ? copy(expr, span_between(start, end)) : NULL;
@@ -44,7 +53,7 @@ static void read_integer(struct expr *expr, struct node *node, const char **at, 
     node->constant.exact.digits = strtoull(node->at, (char **)at, base);
     bool too_large = errno, is_unsigned = take_letter(at, 'u'), is_long = take_letter(at, 'l');
     is_unsigned = is_unsigned || take_letter(at, 'u');
-    node->type = type_plain((is_unsigned ? DT_UI4 : DT_I4) + is_long);
+    node->type = type_plain(is_unsigned ? (is_long ? DT_UI8 : DT_UI4) : (is_long ? DT_I8 : DT_I4));
     if (too_large || !type_holds_integer(node->type.id, node->constant.exact.digits))
         expr_fail(expr, node->at, "this number is too large for %s; end it with %s",
                   type_facts[node->type.id].name, is_long || too_large ? "a point" : "L");
@@ -101,7 +110,8 @@ static void add_escape(struct expr *expr, const char **at)
     const char *start = *at, *letter = start[1] ? strchr(letters, start[1]) : NULL;
     ucs4_t character = letter ? (ucs4_t)meanings[letter - letters] : take_unit(at);
     *at += letter ? 2 : 0;
-    if (character >> 10 == 0xd800 >> 10) {
+    bool starts_pair = character >= 0xd800 && character < 0xdc00;
+    if (starts_pair) {
         uint16_t pair[] = {(uint16_t)character, (uint16_t)take_unit(at)};
         character = u16_mbtoucr(&character, pair, 2) == 2 ? character : 0;
     }

@@ -51,9 +51,12 @@ enum dt type_named(struct span name)
 
 const char *type_described(struct data_type type)
 {
-    static const char *const words[] = {"text",           "text",      "a Boolean",
-                                        "an integer",     "a decimal", "a float",
-                                        "a date or time", "a GUID",    "binary data"};
+    static const char *const words[] = {
+        [FAMILY_UNTYPED] = "text",        [FAMILY_TEXT] = "text",
+        [FAMILY_BOOL] = "a Boolean",      [FAMILY_INTEGER] = "an integer",
+        [FAMILY_DECIMAL] = "a decimal",   [FAMILY_FLOAT] = "a float",
+        [FAMILY_TIME] = "a date or time", [FAMILY_GUID] = "a GUID",
+        [FAMILY_BYTES] = "binary data"};
     return words[family_of(type)];
 }
 

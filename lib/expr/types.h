@@ -81,6 +81,23 @@ static inline bool is_number(struct data_type type)
     return family_of(type) >= FAMILY_INTEGER && family_of(type) <= FAMILY_FLOAT;
 }
 
+/* A column or variable that has no type yet counts. */
+static inline bool is_text(struct data_type type)
+{
+    return family_of(type) <= FAMILY_TEXT;
+}
+
+/* Whether it is a GUID or binary data, whose values are held as text too. */
+static inline bool is_hex(struct data_type type)
+{
+    return family_of(type) >= FAMILY_GUID;
+}
+
+static inline bool is_time_of_day(struct data_type type)
+{
+    return type.id == DT_DBTIME || type.id == DT_DBTIME2;
+}
+
 /* With no limits but the type's own. */
 struct data_type type_plain(enum dt id);
 /* DT_UNTYPED if there is none. */
@@ -99,5 +116,11 @@ struct value {
         struct instant time;
     };
 };
+
+/* For a number that is not NULL. */
+static inline bool value_is_zero(const struct value *value, enum family family)
+{
+    return family == FAMILY_FLOAT ? value->real == 0 : !value->exact.digits;
+}
 
 #endif
