@@ -2,14 +2,17 @@
 
 #include "io/stats.h"
 
+/* The worker's outputs: the delta, and then a table for each name. */
+enum { THE_DELTA, FIRST_TABLE };
+
 struct routing {
     const struct conditional *conditional;
-    size_t mark; /* 0 unless the stream is a joined one */
+    size_t mark; /* the column JOINED_MARK, or 0 if the stream is not a joined one */
     const struct router *shape;
     struct lane **lanes;
     size_t *output_of;   /* per condition */
     struct span *fields; /* per output: its name */
-    bool keeps_mark;     /* the input has PARTIAL_MARK, so its tables have too */
+    bool is_partial;     /* the input has PARTIAL_MARK, so its tables have too */
 };
 
 size_t conditional_find(const struct conditional *conditional, const char *name)
@@ -30,7 +33,6 @@ static struct pair pair_of(const struct routing *routing, const struct rowwise_w
                                       (uint32_t)mark.size});
 }
 
-/* The delta is the first of the worker's outputs, and the tables follow it. */
 static const struct named_expr *route_row(void *context, struct rowwise_worker *worker)
 {
     const struct routing *routing = context;
@@ -49,12 +51,12 @@ static const struct named_expr *route_row(void *context, struct rowwise_worker *
     }
     worker->counts[output]++;
     if (conditional->items[output].table) {
-        split_write_values(routing->shape, lane, &pair, &worker->pending[output + 1]);
-        buf_add_text(&worker->pending[output + 1], routing->keeps_mark ? ",\n" : "\n");
+        split_write_values(routing->shape, lane, &pair, &worker->pending[FIRST_TABLE + output]);
+        buf_add_text(&worker->pending[FIRST_TABLE + output], routing->is_partial ? ",\n" : "\n");
     }
     if (conditional->delta && output != fallback)
         split_write_named(routing->shape, lane, &pair, routing->fields[output],
-                          &worker->pending[0]);
+                          &worker->pending[THE_DELTA]);
     return NULL;
 }
 
@@ -75,7 +77,7 @@ static bool sets_aside(void *context, const struct rowwise_worker *worker, size_
 {
     const struct routing *routing = context;
     for (size_t other = 0; other < routing->conditional->count; other++)
-        if (worker->counts[other] && may_set_aside(routing, output - 1, other))
+        if (worker->counts[other] && may_set_aside(routing, output - FIRST_TABLE, other))
             return true;
     return false;
 }
@@ -111,37 +113,40 @@ void split_by_condition(struct reader *reader, const struct conditional *conditi
     named_exprs_bind(&conditional->conditions, reader, settings, true);
     split.by_condition = true;
     size_t count = conditional->count;
-    struct routing routing = {conditional,
-                              joined.mark,
-                              split_router(&joined.source, &joined.target, &(struct rules){0},
-                                           &split,
-                                           &(struct split_outputs){.delta = conditional->delta}),
-                              NEW_ARRAY(struct lane *, settings->threads),
-                              NEW_ARRAY(size_t, conditional->conditions.count),
-                              NEW_ARRAY(struct span, count),
-                              columns_has(&joined.source, PARTIAL_MARK)};
+    struct routing routing = {
+        .conditional = conditional,
+        .mark = joined.mark,
+        .shape = split_router(&joined.source, &joined.target, &(struct rules){0}, &split,
+                              &(struct split_outputs){.delta = conditional->delta}),
+        .lanes = NEW_ARRAY(struct lane *, settings->threads),
+        .output_of = NEW_ARRAY(size_t, conditional->conditions.count),
+        .fields = NEW_ARRAY(struct span, count),
+        .is_partial = columns_has(&joined.source, PARTIAL_MARK),
+    };
     for (size_t i = 0; i < settings->threads; i++)
         routing.lanes[i] = lane_new(routing.shape);
     for (size_t i = 0; i < conditional->conditions.count; i++)
         routing.output_of[i] = conditional_find(conditional, conditional->conditions.items[i].name);
 
     struct strings names = strings_copy(split_written_names(routing.shape));
-    if (routing.keeps_mark)
+    if (routing.is_partial)
         APPEND(&names, PARTIAL_MARK);
-    struct rowwise job = {settings,
-                          NEW_ARRAY(struct marked, count + 1),
-                          NEW_ARRAY(uint64_t *, count),
-                          count + 1,
-                          count,
-                          route_row,
-                          &routing,
-                          sets_aside};
-    job.outputs[0].out = conditional->delta;
+    struct rowwise job = {
+        .settings = settings,
+        .outputs = NEW_ARRAY(struct marked, FIRST_TABLE + count),
+        .counters = NEW_ARRAY(uint64_t *, count),
+        .output_count = FIRST_TABLE + count,
+        .counter_count = count,
+        .handle = route_row,
+        .context = &routing,
+        .sets_aside = sets_aside,
+    };
+    job.outputs[THE_DELTA].out = conditional->delta;
     for (size_t i = 0; i < count; i++) {
         struct buf field = {0};
         field_add(&field, span_of(conditional->items[i].name));
         routing.fields[i] = buf_span(&field);
-        job.outputs[i + 1] = start_table(&routing, i, names, settings);
+        job.outputs[FIRST_TABLE + i] = start_table(&routing, i, names, settings);
         job.counters[i] = stats_counter(counter_name(conditional, conditional->items[i].name));
     }
     rowwise_run(&job, reader);

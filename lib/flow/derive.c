@@ -99,9 +99,17 @@ void derive(struct reader *reader, const struct derivation *derivation,
     struct deriving deriving = {&derivation->filters};
     struct marked table =
         rowwise_table(settings, out, plan_pieces(&deriving, &reader->columns, derivation), false);
+    /* Counters are reported in the order of their making, which an initializer does not fix. */
     uint64_t *written = stats_counter("rows");
     uint64_t *counters[] = {[WRITTEN] = written, [FILTERED] = stats_counter("filtered")};
-    rowwise_run(
-        &(struct rowwise){settings, &table, counters, 1, COUNT_OF(counters), derive_row, &deriving},
-        reader);
+    struct rowwise job = {
+        .settings = settings,
+        .outputs = &table,
+        .counters = counters,
+        .output_count = 1,
+        .counter_count = COUNT_OF(counters),
+        .handle = derive_row,
+        .context = &deriving,
+    };
+    rowwise_run(&job, reader);
 }

@@ -118,6 +118,20 @@ static void handle_block(void *context, struct block *block)
     flush(running, worker);
 }
 
+static struct rowwise_worker *worker_new(const struct rowwise *job, const struct reader *reader,
+                                         size_t number)
+{
+    struct rowwise_worker *worker = parallel_alloc(sizeof *worker);
+    *worker = (struct rowwise_worker){
+        .fields = fields_new(reader->columns.names.count),
+        .evaluator = evaluator_new(),
+        .pending = parallel_alloc(job->output_count * sizeof(struct buf)),
+        .counts = parallel_alloc(job->counter_count * sizeof(uint64_t)),
+        .number = number,
+    };
+    return worker;
+}
+
 void rowwise_run(const struct rowwise *job, struct reader *reader)
 {
     const struct rowwise_settings *settings = job->settings;
@@ -130,12 +144,7 @@ void rowwise_run(const struct rowwise *job, struct reader *reader)
         columns_add_header(&settings->rejects->pending, &names);
     }
     for (size_t i = 0; i < settings->threads; i++)
-        *(running.workers[i] = parallel_alloc(sizeof **running.workers)) = (struct rowwise_worker){
-            .fields = fields_new(reader->columns.names.count),
-            .evaluator = evaluator_new(),
-            .pending = parallel_alloc(job->output_count * sizeof(struct buf)),
-            .counts = parallel_alloc(job->counter_count * sizeof(uint64_t)),
-            .number = i};
+        running.workers[i] = worker_new(job, reader, i);
     spelling_watch(reader, settings->rules, settings->rejects);
     reader_each(reader, settings->threads, handle_block, &running);
     for (size_t i = 0; i < job->output_count; i++)
