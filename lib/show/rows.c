@@ -18,14 +18,17 @@ struct grid {
     struct pick *pick;
     struct screen *screen;
     size_t whole; /* how many columns, from the first, are never cut */
-    size_t label_width, *widths, shown, spare;
+    size_t shown; /* how many, from the first, fit the screen */
+    size_t spare; /* the width that is left over, for cells that are wider than their column */
+    size_t label_width, *widths;
     bool is_wrapped; /* the whole columns are too wide for there to be a grid */
 };
 
-/* Whether the row is shown as only its key and its changes. */
-static bool is_folded(const struct view *view)
+/* How many of `count` columns get a cell. A row with a key and changes is folded to just those. */
+static size_t unfolded(const struct view *view, size_t count)
 {
-    return view->key_count && !view->has_selection && view->changes;
+    bool is_folded = view->key_count && !view->has_selection && view->changes;
+    return is_folded ? view->key_count : count;
 }
 
 static void measure_row(struct grid *it)
@@ -33,7 +36,7 @@ static void measure_row(struct grid *it)
     const struct view *view = it->view;
     if (view->label.size)
         it->label_width = MAX(it->label_width, MIN(text_width(view->label), WIDEST) + SCREEN_GAP);
-    for (size_t i = 0, count = is_folded(view) ? view->key_count : view->count; i < count; i++) {
+    for (size_t i = 0, count = unfolded(view, view->count); i < count; i++) {
         size_t width = text_width(screen_spell_field(it->screen, view_value(view, i)));
         it->widths[i] = MAX(it->widths[i], MIN(width, WIDEST));
     }
@@ -129,7 +132,7 @@ static void put_aligned(const struct grid *it)
 {
     const struct view *view = it->view;
     size_t start = it->label_width;
-    for (size_t i = 0; i < (is_folded(view) ? view->key_count : it->shown); i++)
+    for (size_t i = 0; i < unfolded(view, it->shown); i++)
         put_cell(it, i, &start, screen_spell_field(it->screen, view_value(view, i)),
                  view_value(view, i).size ? PLAIN : DIM);
     bool has_room = start <= it->screen->width / 2;
@@ -141,7 +144,7 @@ static void put_wrapped(const struct grid *it)
     const struct view *view = it->view;
     struct screen *screen = it->screen;
     size_t indent = MIN(it->label_width, screen->width / 2);
-    for (size_t i = 0; i < (is_folded(view) ? view->key_count : view->count); i++) {
+    for (size_t i = 0; i < unfolded(view, view->count); i++) {
         struct span field = view_value(view, i);
         size_t width = text_width(screen_spell_name(screen, view->items[i].name)) + strlen(": ");
         screen_make_room(screen, indent, width + text_width(screen_spell_field(screen, field)));

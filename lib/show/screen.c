@@ -6,19 +6,24 @@
 #include "csv/field.h"
 #include "show/spell.h"
 
+enum { USUAL_WIDTH = 80, LEAST_WIDTH = 20 };
+
+static bool wants_colour(const struct output *out)
+{
+    const char *no_colour = getenv("NO_COLOR"), *term = getenv("TERM");
+    return out->is_terminal && !(no_colour && *no_colour) && !(term && !strcmp(term, "dumb"));
+}
+
 struct screen screen_new(struct output *out, size_t width)
 {
     struct winsize window = {0};
-    const char *no_colour = getenv("NO_COLOR"), *term = getenv("TERM"),
-               *columns = getenv("COLUMNS");
+    const char *columns = getenv("COLUMNS");
     if (!width && columns)
         width = strtoull(columns, NULL, 10);
     if (!width && ioctl(out->fd, TIOCGWINSZ, &window) == 0)
-        width = window.ws_col ? window.ws_col : 80;
+        width = window.ws_col ? window.ws_col : USUAL_WIDTH;
     out->ending = NULL;
-    return (struct screen){out, width ? MAX(width, 20) : SIZE_MAX,
-                           out->is_terminal && !(no_colour && *no_colour) &&
-                               !(term && !strcmp(term, "dumb"))};
+    return (struct screen){out, width ? MAX(width, LEAST_WIDTH) : SIZE_MAX, wants_colour(out)};
 }
 
 struct span screen_spell_field(struct screen *screen, struct span field)
@@ -51,14 +56,17 @@ static struct span fitting_start(struct span text, size_t room)
 
 void screen_put(struct screen *screen, struct span text, size_t room, enum colour colour)
 {
-    static const char *const codes[] = {"",         "\033[1m",  "\033[2m",
-                                        "\033[32m", "\033[33m", "\033[31m"};
+    static const char *const codes[] = {[BOLD] = "\033[1m",
+                                        [DIM] = "\033[2m",
+                                        [GREEN] = "\033[32m",
+                                        [YELLOW] = "\033[33m",
+                                        [RED] = "\033[31m"};
     struct buf *out = &screen->out->pending;
     size_t width = text_width(text);
     room = MIN(room, screen->width - MIN(screen->used, screen->width));
     if (!room)
         return;
-    bool is_cut = width > room, is_coloured = screen->has_colour && colour;
+    bool is_cut = width > room, is_coloured = screen->has_colour && colour != PLAIN;
     if (is_cut) {
         text = fitting_start(text, room - 1);
         width = text_width(text) + 1;

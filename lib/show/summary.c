@@ -54,7 +54,7 @@ static void put_columns(const struct bars *bars, const struct tally *tally)
         put_bar(bars, view->items[i].name, count, is_table ? tally->rows : tally->updates,
                 is_table ? DIM : YELLOW);
         const char *explanation = tally_explain(tally, i);
-        size_t start = bars->name_width + (size_t)bars->number_width + BAR + 6;
+        size_t start = bars->name_width + (size_t)bars->number_width + BAR + 3 * (size_t)SCREEN_GAP;
         if (explanation && start + strlen(explanation) > screen->width) {
             screen_end_line(screen);
             start = 2;

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "key/rule.h"
 
+enum { MOST_ADVICE = 3 };
+
 /* The narrowest come first, and win a tie. */
 static const struct cause {
     struct rule rule;
@@ -23,24 +25,32 @@ static const struct cause {
     {{RULE_TIME, "%d.%m.%Y"}, "how a date is spelled"},
 };
 
+static void add_usual_label(struct tally *tally, enum op op)
+{
+    tally->labels[tally->label_count++] = (struct label_tally){op_name(op), op};
+}
+
 struct tally *tally_new(const struct view *view)
 {
     struct tally *tally = NEW(struct tally);
     tally->view = view;
     tally->columns = NEW_ARRAY(struct column_tally, view->count);
-    static const enum op usual[] = {OP_INSERT, OP_UPDATE, OP_DELETE, OP_UNCHANGED};
-    for (size_t i = 0;
-         view->kind != STREAM_TABLE && i < COUNT_OF(usual) - (view->kind == STREAM_DELTA); i++)
-        tally->labels[tally->label_count++] = (struct label_tally){op_name(usual[i]), usual[i]};
+    if (view->kind != STREAM_TABLE) {
+        add_usual_label(tally, OP_INSERT);
+        add_usual_label(tally, OP_UPDATE);
+        add_usual_label(tally, OP_DELETE);
+    }
+    if (view->kind == STREAM_JOINED)
+        add_usual_label(tally, OP_UNCHANGED);
     return tally;
 }
 
 static size_t count_label(struct tally *tally)
 {
     const struct view *view = tally->view;
-    struct span name = view->op != OP_COUNT ? span_of(op_name(view->op))
-                       : view->kind         ? view->label
-                                            : span_of("rows");
+    struct span name = view->op != OP_COUNT         ? span_of(op_name(view->op))
+                       : view->kind != STREAM_TABLE ? view->label
+                                                    : span_of("rows");
     size_t found = 0;
     while (found < tally->label_count && !span_is(name, tally->labels[found].name) &&
            found < TALLY_LABELS - 1)
@@ -127,6 +137,7 @@ const char *tally_explain(const struct tally *tally, size_t index)
     return *words ? words : NULL;
 }
 
+/* The name as an option's list of columns must have it. */
 static const char *as_listed(const char *name)
 {
     struct buf text = {0};
@@ -164,7 +175,7 @@ const struct advice *tally_advise(const struct tally *tally)
             APPEND(&stamps, name);
         has_empties |= tally->columns[i].null_against_empty > 0;
     }
-    struct advice *advice = NEW_ARRAY(struct advice, 4), *next = advice;
+    struct advice *advice = NEW_ARRAY(struct advice, MOST_ADVICE + 1), *next = advice;
     const char *settling =
         join_strings(STRINGS(shell_option("--as", &ruled), shell_option("--date-format", &formats),
                              has_empties ? "--empty-is-null" : NULL),

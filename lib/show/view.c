@@ -65,13 +65,15 @@ struct view *view_open(struct reader *reader, const struct strings *key,
     *view =
         (struct view){reader, .changed_field = NO_COLUMN, .fields = fields_new(all->names.count)};
     struct columns new = *all, old = columns_part(all, 0, 0);
-    size_t first_old = 0;
+    size_t first_new = 0, first_old = 0;
     if (delta_is_one(all) && delta_values_end(all) > 1) {
         size_t end = delta_values_end(all);
         view->kind = STREAM_DELTA;
         view->changed_field = end < all->names.count ? end : NO_COLUMN;
-        new = columns_part(all, 1, end - 1);
-        old = delta_old_columns(all, first_old = end + 1);
+        first_new = 1;
+        new = columns_part(all, first_new, end - first_new);
+        first_old = end + 1;
+        old = delta_old_columns(all, first_old);
         reader->needs_final_newline = true;
         reader->max_record_bytes = MAX_PAIR_BYTES;
     } else if (columns_has(all, JOINED_MARK)) {
@@ -82,7 +84,7 @@ struct view *view_open(struct reader *reader, const struct strings *key,
         old = joined.target;
         first_old = joined.mark + 1;
     }
-    pair_columns(view, &new, view->kind == STREAM_DELTA, &old, first_old);
+    pair_columns(view, &new, first_new, &old, first_old);
     arrange(view, key, selected);
     reader->keeps_failure = true;
     return view;
@@ -116,7 +118,7 @@ static void mark_changes(struct view *view, bool is_paired)
 void view_select_row(struct view *view, size_t row)
 {
     const struct fields *fields = &view->fields;
-    fields_split(&view->fields, block_row(&view->block, view->row = row));
+    fields_split(&view->fields, block_row(&view->block, row));
     view->label = view->kind == STREAM_TABLE ? span_of("")
                                              : field_text(fields_get(fields, view->label_field));
     view->op = op_named(view->label);

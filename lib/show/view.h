@@ -25,7 +25,6 @@ struct view {
 
     /* The current row. */
     struct block block;
-    size_t row;
     struct fields fields;
     enum op op;        /* OP_COUNT for a name that --when gave, or a table's row */
     struct span label; /* _op or _match */
