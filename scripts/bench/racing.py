@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import sys
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,7 +41,11 @@ def shell(command: str) -> Result:
 def in_child(check: Callable[[str], bool], name: str) -> bool:
     """Runs a check in its own process, so that its memory is not counted against anyone."""
     if (child := os.fork()) == 0:
-        os._exit(0 if check(name) else 1)
+        try:
+            os._exit(0 if check(name) else 1)
+        finally:  # an exception must not unwind into the parent's cleanup
+            traceback.print_exc()
+            os._exit(1)
     return os.waitpid(child, 0)[1] == 0
 
 
