@@ -6,7 +6,6 @@ value_of() {
 }
 
 @test "each example expression gives its value" {
-    export ASAN_OPTIONS=detect_leaks=0
     while IFS=$'\t' read -r expression value; do
         echo "$expression"
         PROGRAM=$BUILD/checked/bin/dl-derive value_of "$expression" | is "$value"

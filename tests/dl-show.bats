@@ -151,6 +151,7 @@ lookalike_delta() {
     printf 'id\nfirst\n' >&7
     until_true grep -q first shown
     exec 7>&-
+    wait $!
 }
 
 @test "a cut stream is shown as far as it came, and said to be cut" {

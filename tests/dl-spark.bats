@@ -10,9 +10,12 @@ prepare() {
     echo 7,gone >>old/1.csv
 }
 
+needs_spark() {
+    [ -x "$DL_TOOLS/spark/bin/spark-submit" ] || skip 'PySpark is not installed'
+}
+
 spark() {
     local home=$DL_TOOLS/spark
-    [ -x "$home/bin/spark-submit" ] || skip 'PySpark is not installed'
     PATH=$PATH:$home/bin JAVA_HOME=$home/lib/jvm PYSPARK_PYTHON=$home/bin/python SPARK_SCALA_VERSION=2.13 \
         SPARK_LOCAL_IP=127.0.0.1 SPARK_LOCAL_HOSTNAME=localhost SPARK_WORKER_DIR=$PWD/workers \
         "$home/bin/python" "$BUILD/bin/dl-spark" -k id:num --source 'new/*.csv' --target 'old/*.csv' -o delta -n 4 \
@@ -24,6 +27,7 @@ whole() {
 }
 
 @test "on a cluster that loses an executor, the result is dl-diff's, and loads as one transaction" {
+    needs_spark
     # This dl-diff does its work, and then once kills the executor that started it.
     mkdir killer
     cat >killer/dl-diff <<END
@@ -48,9 +52,9 @@ END
 }
 
 @test "a repeated key or a bad row fails the job with our message, and leaves no marker" {
+    needs_spark
     mkdir delta && echo 4 >delta/_SUCCESS
     echo 1000,again >>new/3.csv
-    [ -x "$DL_TOOLS/spark/bin/spark-submit" ] || skip 'PySpark is not installed'
     fails 1 'duplicate key "id" = "1000"' spark --master 'local[2]'
     [ ! -e delta/_SUCCESS ]
     echo x,y,z >>old/2.csv
@@ -58,6 +62,7 @@ END
 }
 
 @test "a date format that could be taken for ISO is kept from the target's keys" {
+    needs_spark
     rm new/* old/*
     seq -f '1,2024-%02g-01' 12 | sed '1i id,day' >new/1.csv
     seq -f '1,2024-01-%02g' 12 | sed '1i id,day' >old/1.csv
