@@ -8,8 +8,8 @@
 /* Stands for a product that overflows, since no integer type holds it. */
 #define TOO_LARGE ((wide_int)1 << 126)
 
-static const char arithmetic_signs[] = {
-    [NODE_ADD] = '+', [NODE_SUBTRACT] = '-', [NODE_MULTIPLY] = '*', [NODE_DIVIDE] = '/'};
+/* From NODE_ADD on. */
+static const char arithmetic_signs[] = "+-*/";
 
 static struct span under_rules(struct span text, unsigned rules, struct buf *scratch)
 {
@@ -132,7 +132,8 @@ static bool compute(const struct node *node, struct value *a, const struct value
     if (node_divides(node) && value_is_zero(b, family))
         return evaluator_fail(evaluator, "division by zero");
     if (family == FAMILY_DECIMAL)
-        return exact_compute(arithmetic_signs[node->kind], a->exact, b->exact, &a->exact) ||
+        return exact_compute(arithmetic_signs[node->kind - NODE_ADD], a->exact, b->exact,
+                             &a->exact) ||
                evaluator_fail_digits(evaluator);
     if (family == FAMILY_INTEGER)
         a->exact.digits = integer_result(node->kind, a->exact.digits, b->exact.digits);
