@@ -11,8 +11,7 @@ UNCHECKED = {"gnu-sort", "gzip -dc"}
 DELTA_JOBS = {"pipeline", "diff", "both", "bounded", "split"}
 
 
-def ask(query: str) -> list[Any]:
-    """The first row of the result."""
+def first_row(query: str) -> list[Any]:
     printed = subprocess.check_output(["duckdb", "-json", "-c", query], text=True)
     return list(json.loads(printed)[0].values())
 
@@ -25,18 +24,18 @@ def rows_of(path: str) -> str:
 def has_leads(wanted: dict[str, int]) -> bool:
     """So many rows start with each word, and there are no others."""
     counts = ", ".join(f"count(*) FILTER (#1 = '{word}')" for word in wanted)
-    found = ask(f"SELECT {counts}, count(*) FROM {rows_of('out.csv')}")
+    found = first_row(f"SELECT {counts}, count(*) FROM {rows_of('out.csv')}")
     return found == [*wanted.values(), sum(wanted.values())]
 
 
 def is_in_order(shape: Shape) -> bool:
     keys = f"SELECT [{', '.join(shape.key)}] AS k FROM {rows_of('out.csv')}"
     pairs = f"SELECT k, lag(k) OVER () AS before FROM ({keys})"
-    return ask(f"SELECT count(*) FROM ({pairs}) WHERE k <= before") == [0]
+    return first_row(f"SELECT count(*) FROM ({pairs}) WHERE k <= before") == [0]
 
 
 def has_same_rows(path: str, first: Path) -> bool:
-    digest = str(ask(f"SELECT count(*), sum(hash(*COLUMNS(*))) FROM {rows_of(path)}"))
+    digest = str(first_row(f"SELECT count(*), sum(hash(*COLUMNS(*))) FROM {rows_of(path)}"))
     if not first.exists():
         first.write_text(digest)
     return first.read_text() == digest

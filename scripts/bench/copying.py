@@ -1,14 +1,11 @@
 """A first copy of `customers` into an empty PostgreSQL database, beside pgloader."""
 
 import os
-from collections.abc import Callable
 from functools import partial
 
-from databases import PSQL, Database, MariaDB, Postgres, SQLite, ask
-from racing import Track, shell
+from databases import PSQL, Database, Kind, MariaDB, Postgres, SQLite
+from racing import Race, Track, ask, shell
 from shapes import Shape
-
-Kind = Callable[[list[str]], Database]
 
 
 def source_for_pgloader(source: Database) -> str:
@@ -18,7 +15,8 @@ def source_for_pgloader(source: Database) -> str:
         # With its default, it runs out of memory on a million rows.
         server = f"{os.environ['PGUSER']}@localhost:{os.environ['PGPORT']}"
         return f"--with 'prefetch rows = 10000' postgresql://{server}/postgres"
-    shell(source.sql("CREATE USER IF NOT EXISTS bench", "GRANT ALL ON bench.* TO bench"))
+    assert isinstance(source, MariaDB)
+    source.add_network_user()
     return f"mysql://bench@127.0.0.1:{os.environ['DL_MARIADB_PORT']}/bench"
 
 
@@ -43,6 +41,6 @@ def copy(kind: Kind, shape: Shape, track: Track) -> None:
     track.run(kind.__name__, commands, ["migrate"], renew, lambda _: ask(copied) == wanted)
 
 
-COPYING: dict[str, Callable[[Shape, Track], None]] = {
+COPYING: dict[str, Race] = {
     f"copy-{kind.__name__.lower()}": partial(copy, kind) for kind in (Postgres, MariaDB, SQLite)
 }

@@ -5,16 +5,13 @@ import os
 import shlex
 import subprocess
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from pathlib import Path
 
-from racing import shell
+from racing import ask, shell
 
 PSQL = "psql -qX -v ON_ERROR_STOP=1 -c 'SET client_min_messages = error'"
 NULLABLE = "middle_name"  # the one column that has empty fields
-
-
-def ask(command: str) -> str:
-    return subprocess.check_output(command, shell=True, text=True).strip()
 
 
 def ddl(**types: str) -> str:
@@ -51,6 +48,14 @@ class Database(ABC):
     @abstractmethod
     def digest(self) -> bytes:
         """Of every value in the table."""
+
+    def digest_of_source(self) -> bytes:
+        """Fills the table from the source, for the digest that every load must end with."""
+        shell(self.fill("source"))
+        return self.digest()
+
+
+Kind = Callable[[list[str]], Database]
 
 
 class Postgres(Database):
@@ -120,6 +125,10 @@ class MariaDB(Database):
 
     def sql(self, *statements: str) -> str:
         return f"{self.client} bench -e {shlex.quote('; '.join(statements))}"
+
+    def add_network_user(self) -> None:
+        """Called bench, since root comes in only by the socket."""
+        shell(self.sql("CREATE USER IF NOT EXISTS bench", "GRANT ALL ON bench.* TO bench"))
 
     def load_data(self, side: str, table: str) -> str:
         return (

@@ -2,12 +2,11 @@
 
 import os
 import shlex
-from collections.abc import Callable
 from pathlib import Path
 
 from databases import PSQL, Database, MariaDB, Postgres, SQLite
 from loads import race_to_source
-from racing import BASELINE, Track, shell
+from racing import BASELINE, Race, Track, shell
 from shapes import SIDES, Shape
 
 COLUMNS = "id bigint,profile jsonb,tags text[],scores int[]"
@@ -53,8 +52,7 @@ def race_scripts(database: Database, dialect: str, client: str, track: Track) ->
         "daily delta": ("--apply-deletes delta.csv", database.fill("target")),
         "all inserts": ("--op insert source.csv", database.empty),
     }
-    shell(database.fill("source"))
-    wanted = database.digest()
+    wanted = database.digest_of_source()
     for title, (options, prepare) in deltas.items():
         for name, program in builds.items():
             shell(f"{program} --dialect {dialect} -t t -k id -o '{name}.sql' {options}")
@@ -76,4 +74,4 @@ def script(shape: Shape, track: Track) -> None:
     race_scripts(SQLite(shape.names), "sqlite", "sqlite3 t.db", track)
 
 
-EXACTNESS: dict[str, Callable[[Shape, Track], None]] = {"jsonb": jsonb, "script": script}
+EXACTNESS: dict[str, Race] = {"jsonb": jsonb, "script": script}

@@ -3,12 +3,10 @@
 import json
 import os
 import shlex
-from collections.abc import Callable
 from pathlib import Path
 
-from databases import ask
 from jobs import duckdb
-from racing import Track, shell
+from racing import Race, Track, ask, shell
 from shapes import SIDES, Shape, scan, truth
 
 TYPED = "--as amount:num,modified:time"
@@ -90,4 +88,4 @@ def forms(shape: Shape, track: Track) -> None:
         track.run(source.split()[-1], commands, ["derive"], "rm -f out.csv", has_every_row)
 
 
-FORMS: dict[str, Callable[[Shape, Track], None]] = {"forms": forms}
+FORMS: dict[str, Race] = {"forms": forms}

@@ -1,51 +1,32 @@
-"""The jobs that need a database or a cluster. All but `staging` are for `customers` only."""
+"""The jobs that need a database. All but `staging` are for `customers` only."""
 
 import os
-import shlex
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from databases import PSQL, Database, MariaDB, Postgres, SQLite, ask, ddl
-from racing import Track, shell
-from shapes import Shape, truth
-
-CLUSTER = "local-cluster[2,1,1024]"
-
-SPARK_SQL = """
-import sys
-from pyspark.sql import SparkSession, functions as f
-spark = SparkSession.builder.master(sys.argv[1]).config("spark.ui.enabled", False).getOrCreate()
-spark.sparkContext.setLogLevel("OFF")
-s, t = (spark.read.csv(side, header=True, multiLine=True, escape='"') for side in ("new", "old"))
-gone = s["id"].isNull()
-op = f.when(gone, "delete").when(t["id"].isNull(), "insert").otherwise("update").alias("_op")
-values = [f.when(gone, t[c]).otherwise(s[c]).alias(c) for c in s.columns]
-same = f.struct(*[s[c] for c in s.columns]).eqNullSafe(f.struct(*[t[c] for c in s.columns]))
-delta = s.join(t, s["id"] == t["id"], "full").where(~same).select(op, *values)
-delta.write.csv("delta", escape='"')
-"""
+from databases import PSQL, Database, Kind, MariaDB, Postgres, SQLite, ddl
+from racing import Race, Track, ask, shell
+from shapes import Shape
 
 
 def race_to_source(
     database: Database, title: str, peers: dict[str, str], prepare: str, track: Track
 ) -> None:
     """Each contender must leave the table as the database's own loader makes it from the source."""
-    shell(database.fill("source"))
-    wanted = database.digest()
+    wanted = database.digest_of_source()
     ours = f"dl-sync -t t --apply-deletes source.csv '{database.url}'"
     commands = {**peers, "sync": ours}
     track.run(title, commands, ["sync"], prepare, lambda _: database.digest() == wanted)
 
 
-def sync(kind: Callable[[list[str]], Database], shape: Shape, track: Track) -> None:
+def sync(kind: Kind, shape: Shape, track: Track) -> None:
     """dl-sync beside staging the whole file and merging it."""
     database = kind(shape.names)
     title = type(database).__name__
     race_to_source(database, title, database.merges(), database.fill("target"), track)
 
 
-def first_load(kind: Callable[[list[str]], Database], shape: Shape, track: Track) -> None:
+def first_load(kind: Kind, shape: Shape, track: Track) -> None:
     """dl-sync into an empty table, beside the database's own bulk loader."""
     database = kind(shape.names)
     title = f"{type(database).__name__}, first load"
@@ -150,37 +131,7 @@ def move(_: Shape, track: Track) -> None:
     track.run("move", commands, ["large"], f"{PSQL} -c CHECKPOINT", is_moved)
 
 
-def spark(_: Shape, track: Track) -> None:
-    """dl-spark beside Spark SQL's full join, on one cluster and eight files a side."""
-    home = Path(os.readlink(ask("command -v duckdb"))).parents[2] / "spark"
-    os.environ.update(
-        JAVA_HOME=f"{home}/lib/jvm",
-        PYSPARK_PYTHON=f"{home}/bin/python",
-        SPARK_SCALA_VERSION="2.13",
-        SPARK_LOCAL_IP="127.0.0.1",
-        SPARK_LOCAL_HOSTNAME="localhost",
-        SPARK_WORKER_DIR=os.path.abspath("workers"),
-        PATH=f"{os.environ['PATH']}:{home}/bin",
-    )
-    shell("dl-partition -k email -n 8 -o new source.csv")
-    shell("dl-partition -k amount -n 8 -o old target.csv")
-    ours = f"-k id --source 'new/*' --target 'old/*' -o delta --master '{CLUSTER}'"
-    ours += " --conf spark.ui.enabled=false"
-    commands = {
-        "spark-sql": f"$PYSPARK_PYTHON -c {shlex.quote(SPARK_SQL)} '{CLUSTER}' 2>/dev/null",
-        "spark": f'$PYSPARK_PYTHON "$(command -v dl-spark)" {ours} 2>/dev/null',
-    }
-
-    def has_counts(_: str) -> bool:
-        found = [
-            int(ask(f"cat delta/part-* | grep -c ^{op},")) for op in ("insert", "update", "delete")
-        ]
-        return found == truth()[:3]
-
-    track.run("customers", commands, ["spark"], "rm -rf delta", has_counts)
-
-
-LOADS: dict[str, Callable[[Shape, Track], None]] = {
+LOADS: dict[str, Race] = {
     "postgres": partial(sync, Postgres),
     "mariadb": partial(sync, MariaDB),
     "sqlite": partial(sync, SQLite),
@@ -189,5 +140,5 @@ LOADS: dict[str, Callable[[Shape, Track], None]] = {
     "first-sqlite": partial(first_load, SQLite),
     "export-postgres": partial(export, Postgres),
     "export-sqlite": partial(export, SQLite),
-    **{job.__name__: job for job in (staging, subscribers, move, spark)},
+    **{job.__name__: job for job in (staging, subscribers, move)},
 }

@@ -11,6 +11,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from shapes import Shape
+
 BASELINE = " (baseline)"
 
 
@@ -36,6 +38,10 @@ def shell(command: str) -> Result:
     if status:
         sys.exit(f"failed: {command[:150]}")
     return Result([seconds], usage.ru_maxrss // 1024)
+
+
+def ask(command: str) -> str:
+    return subprocess.check_output(command, shell=True, text=True).strip()
 
 
 def in_child(check: Callable[[str], bool], name: str) -> bool:
@@ -86,6 +92,10 @@ class Track:
         is_right: Callable[[str], bool],
     ) -> None:
         report(title, self.race(commands, ours, prepare, is_right), ours)
+
+
+# A job that sets up its contenders, races them and reports.
+Race = Callable[[Shape, Track], None]
 
 
 def report(title: str, results: dict[str, Result], ours: list[str]) -> None:

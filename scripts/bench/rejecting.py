@@ -2,12 +2,11 @@
 
 import csv
 import json
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from databases import Database, MariaDB, Postgres, SQLite, ddl
-from racing import Track, shell
+from databases import Kind, MariaDB, Postgres, SQLite, ddl
+from racing import Race, Track, shell
 from shapes import Shape
 
 RULES = (
@@ -40,9 +39,7 @@ def spoil(names: list[str]) -> tuple[int, set[str]]:
     return spoiled, countries
 
 
-def rejects(
-    kind: Callable[[list[str]], Database], is_first: bool, shape: Shape, track: Track
-) -> None:
+def rejects(kind: Kind, is_first: bool, shape: Shape, track: Track) -> None:
     database = kind(shape.names)
     spoiled, countries = spoil(shape.names)
     columns = ddl(text="varchar(100)", numeric="decimal(9,2)", boolean="char(1)")
@@ -73,7 +70,7 @@ def rejects(
     shell(database.sql("DROP TABLE t", "DROP TABLE countries"))
 
 
-REJECTING: dict[str, Callable[[Shape, Track], None]] = {
+REJECTING: dict[str, Race] = {
     f"rejects-{'first-' * is_first}{kind.__name__.lower()}": partial(rejects, kind, is_first)
     for kind in (Postgres, MariaDB, SQLite)
     for is_first in (False, True)

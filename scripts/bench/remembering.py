@@ -1,15 +1,13 @@
 """Loads of `customers` that read less than the whole table: with a state, or of a few rows."""
 
 import os
-from collections.abc import Callable
 from functools import partial
 
-from databases import Database, MariaDB, Postgres, SQLite, ask
+from databases import Database, Kind, MariaDB, Postgres, SQLite
 from link import Link
-from racing import Track, shell
+from racing import Race, Track, ask, shell
 from shapes import Shape
 
-Kind = Callable[[list[str]], Database]
 SYNC = "dl-sync -t t --apply-deletes"
 
 
@@ -29,8 +27,7 @@ def with_state(kind: Kind, is_slight: bool, shape: Shape, track: Track) -> None:
     if is_slight:
         change_a_thousandth()
     database = kind(shape.names)
-    shell(database.fill("source"))
-    wanted = database.digest()
+    wanted = database.digest_of_source()
     commands = database.merges() | {
         "sync": f"{SYNC} source.csv '{database.url}'",
         "state": f"{SYNC} --state state source.csv '{database.url}'",
@@ -44,7 +41,8 @@ def url_through(database: Database, megabits: float = 0, round_trip: float = 0) 
         link = Link(int(os.environ["DL_POSTGRES_PORT"]), megabits, round_trip)
         return link, f"postgresql://127.0.0.1:{link.port}/postgres"
     link = Link(int(os.environ["DL_MARIADB_PORT"]), megabits, round_trip)
-    shell(database.sql("CREATE USER IF NOT EXISTS bench", "GRANT ALL ON bench.* TO bench"))
+    assert isinstance(database, MariaDB)
+    database.add_network_user()
     return link, f"mariadb://bench@127.0.0.1:{link.port}/bench"
 
 
@@ -71,8 +69,7 @@ def slow_link(shape: Shape, track: Track) -> None:
     """PostgreSQL at 100 Mbit/s, with a round trip of 20 ms."""
     change_a_thousandth()
     database = Postgres(shape.names)
-    shell(database.fill("source"))
-    wanted = database.digest()
+    wanted = database.digest_of_source()
     link, url = url_through(database, 100, 0.02)
     commands = {name: f"PGPORT={link.port} {merge}" for name, merge in database.merges().items()}
     commands["sync"] = f"{SYNC} source.csv '{url}'"
@@ -104,8 +101,7 @@ def few_rows(kind: Kind, shape: Shape, track: Track) -> None:
 def mariadb_pair(shape: Shape, track: Track) -> None:
     """One MariaDB table made to match another, beside pt-table-sync."""
     database = MariaDB(shape.names)
-    shell(database.fill("source"))
-    wanted = database.digest()
+    wanted = database.digest_of_source()
     renamed = (
         "DROP DATABASE IF EXISTS central",
         "CREATE DATABASE central",
@@ -127,7 +123,7 @@ def mariadb_pair(shape: Shape, track: Track) -> None:
     )
 
 
-REMEMBERING: dict[str, Callable[[Shape, Track], None]] = {
+REMEMBERING: dict[str, Race] = {
     "slow-link": slow_link,
     "mariadb-pair": mariadb_pair,
 }

@@ -1,13 +1,12 @@
 """dl-lookup --at beside DuckDB's ASOF JOIN: a sale for each source row, priced as of its time."""
 
 import subprocess
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from answers import has_same_rows
 from jobs import duckdb
-from racing import Track
+from racing import Race, Track
 from shapes import Shape, truth
 
 SALES_PER_VERSION = 5
@@ -60,7 +59,7 @@ def asof(per_key: int | None, _: Shape, track: Track) -> None:
     track.run(title, commands, ["asof"], prepare, lambda _: has_same_rows("out.csv", digest))
 
 
-VERSIONS: dict[str, Callable[[Shape, Track], None]] = {
+VERSIONS: dict[str, Race] = {
     "asof": partial(asof, 5),
     "asof-one-key": partial(asof, None),
 }
