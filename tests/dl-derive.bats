@@ -6,7 +6,6 @@ value_of() {
 }
 
 @test "each example expression gives its value" {
-    export ASAN_OPTIONS=detect_leaks=0
     while IFS=$'\t' read -r expression value; do
         echo "$expression"
         PROGRAM=$BUILD/checked/bin/dl-derive value_of "$expression" | is "$value"
@@ -130,4 +129,30 @@ END
         fails 1 'outside the years' dl-derive --set 'at=(DT_DBDATE)at' t.csv
         dl-derive --set 'at=(DT_DBTIMESTAMPOFFSET,0)at' t.csv | cmp t.csv -
     done
+}
+
+@test "DATEADD takes any count that leads to a date in the years 1 to 9999" {
+    csv t.csv ms 1700000000123 -1700000000123
+    dl-derive --set 'ms=DATEADD("ms", ms, (DT_DBDATE)"1970-01-01")' t.csv |
+        is ms '2023-11-14 22:13:20.123' '1916-02-18 01:46:39.877'
+    value_of 'DATEADD("ss", 2147483648L, (DT_DBDATE)"1970-01-01")' | is '2038-01-19 03:14:08'
+    value_of 'DATEADD("yy", 9998, (DT_DBDATE)"0001-12-31")' | is '9999-12-31 00:00:00'
+    for part in yy mm wk ms; do
+        for count in 9223372036854775807L -9223372036854775807L; do
+            fails 2 'outside the years' dl-derive --set "v=DATEADD(\"$part\", $count, GETDATE())" t.csv
+        done
+    done
+}
+
+@test "a cast of more than 38 digits rounds only once" {
+    nines=$(printf '9%.0s' {1..45})
+    value_of "(DT_I4)\"0.4$nines\"" | is 0
+    value_of "(DT_I4)\"-2.5${nines}\"" | is -3
+    value_of "(DT_NUMERIC,5,2)\"12.$nines\"" | is 12.99
+    value_of "(DT_NUMERIC,38,38)\"0.00$nines\"" | is "0.00${nines:0:36}"
+    value_of '(DT_NUMERIC,5,2)"-1e-45"' | is 0.00
+    csv t.csv n "1.$nines"
+    fails 1 'too many digits for an integer' dl-derive --set 'v=LEFT("abc", n)' t.csv
+    fails 2 'too many digits for DT_I8' dl-derive --set "v=(DT_I8)\"$nines\"" t.csv
+    fails 2 '"NaN" cannot be read as DT_I4' dl-derive --set 'v=(DT_I4)"NaN"' t.csv
 }

@@ -151,6 +151,7 @@ lookalike_delta() {
     printf 'id\nfirst\n' >&7
     until_true grep -q first shown
     exec 7>&-
+    wait $!
 }
 
 @test "a cut stream is shown as far as it came, and said to be cut" {
@@ -169,6 +170,11 @@ lookalike_delta() {
         grep -q "^$cause" summary
     done
     eval "dl-diff -k id --exit-code $(grep '^  --' summary | paste -s) new.csv old.csv"
+}
+
+@test "--summary keeps apart the long names that --when gave" {
+    csv delta.csv _op,id customer_new,1 customer_changed,2 customer_changed,3
+    dl-show --summary delta.csv | awk '/^customer/ { print $1, $2 }' | is 'customer_new 1' 'customer_changed 2'
 }
 
 @test "--html works in a browser, filters, and keeps data as text" {

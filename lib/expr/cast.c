@@ -1,9 +1,8 @@
 #include <ctype.h>
-#include <iconv.h>
 #include <math.h>
-#include <stdio.h>
 
 #include "base/text.h"
+#include "expr/code_page.h"
 #include "expr/function.h"
 #include "key/number.h"
 
@@ -17,22 +16,24 @@ struct casting {
     struct value given, *value;
 };
 
-struct code_page {
-    int number;
-    iconv_t from_utf8;
-    struct code_page *next;
-};
-
 bool cast_is_possible(struct data_type from, struct data_type to)
 {
     enum family a = family_of(from), b = family_of(to);
-    if (a <= FAMILY_TEXT || b == FAMILY_TEXT)
+    if (is_text(from) || b == FAMILY_TEXT)
         return true;
     if (a == FAMILY_TIME && b == FAMILY_TIME)
-        return from.id >= DT_DBDATE || to.id != DT_DBDATE;
-    if (a >= FAMILY_GUID || b >= FAMILY_GUID)
+        return !is_time_of_day(from) || to.id != DT_DBDATE;
+    if (is_hex(from) || is_hex(to))
         return a == b;
     return (a != FAMILY_TIME || is_number(to)) && (b != FAMILY_TIME || is_number(from));
+}
+
+/* A number's type is named only if the user wrote it. */
+static const char *target_name(const struct casting *it)
+{
+    if (it->node->is_implicit && is_number(it->to))
+        return it->to.id == DT_I8 ? "an integer" : "a number";
+    return type_facts[it->to.id].name;
 }
 
 static bool refuse(const struct casting *it, const char *problem, const char *advice)
@@ -48,17 +49,13 @@ static bool refuse(const struct casting *it, const char *problem, const char *ad
     }
     value_add_text(text, it->given, it->from);
     text_add_quoted(reason, buf_span(text));
-    buf_printf(reason, " %s %s%s", problem,
-               it->node->is_implicit && is_number(it->to)
-                   ? (it->to.id == DT_I8 ? "an integer" : "a number")
-                   : type_facts[it->to.id].name,
-               advice);
+    buf_printf(reason, " %s %s%s", problem, target_name(it), advice);
     return false;
 }
 
 static bool refuse_kind(const struct casting *it)
 {
-    bool is_empty = family_of(it->from) <= FAMILY_TEXT && !it->given.text.size;
+    bool is_empty = is_text(it->from) && !it->given.text.size;
     return refuse(it, "cannot be read as",
                   is_empty ? "\nif it stands for NULL, give --empty-is-null"
                   : family_of(it->to) == FAMILY_TIME
@@ -69,7 +66,7 @@ static bool refuse_kind(const struct casting *it)
 static struct span spelled(const struct casting *it)
 {
     struct buf *text = &it->evaluator->scratch;
-    if (family_of(it->from) <= FAMILY_TEXT)
+    if (is_text(it->from))
         return it->value->text;
     if (it->from.id == DT_BOOL)
         return span_of(family_of(it->to) == FAMILY_TEXT ? (it->value->truth ? "True" : "False")
@@ -84,81 +81,51 @@ static struct span spelled(const struct casting *it)
     return evaluator_keep(it->evaluator, buf_span(text));
 }
 
-static iconv_t open_code_page(int number)
+static size_t utf16_units(struct span text)
 {
-    char name[16];
-    int iso_part = number > 28590 && number <= 28605 ? number - 28590 : 0;
-    snprintf(name, sizeof name,
-             number == 65001   ? "UTF-8"
-             : number == 20127 ? "ASCII"
-             : iso_part        ? "ISO-8859-%d"
-                               : "CP%d",
-             iso_part ? iso_part : number);
-    return iconv_open(name, "UTF-8");
-}
-
-bool code_page_is_known(int number)
-{
-    iconv_t converter = open_code_page(number);
-    return (intptr_t)converter != -1 && iconv_close(converter) == 0;
-}
-
-void code_pages_free(struct code_page *list)
-{
-    for (struct code_page *next; list; list = next) {
-        next = list->next;
-        iconv_close(list->from_utf8);
-        free(list);
+    size_t units = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char byte = (unsigned char)text.data[i];
+        bool starts_character = (byte & 0xc0) != 0x80, needs_a_pair = byte >= 0xf0;
+        units += starts_character + needs_a_pair;
     }
-}
-
-/* The bytes that the text takes in a code page, or SIZE_MAX if it has no place there. */
-static size_t size_in_code_page(struct span text, int number, struct evaluator *evaluator)
-{
-    struct code_page **page = &evaluator->code_pages;
-    while (*page && (*page)->number != number)
-        page = &(*page)->next;
-    if (!*page)
-        *(*page = NEW(struct code_page)) = (struct code_page){number, open_code_page(number)};
-    size_t room = 4 * text.size;
-    char *from = (char *)text.data, *start = buf_room(&evaluator->spare, room), *to = start;
-    return iconv((*page)->from_utf8, &from, &text.size, &to, &room) == 0 ? (size_t)(to - start)
-                                                                         : SIZE_MAX;
+    return units;
 }
 
 static bool to_text(const struct casting *it)
 {
     struct span text = it->value->text = spelled(it);
-    size_t size = text.size;
-    if (it->to.code_page &&
-        (size = size_in_code_page(text, it->to.code_page, it->evaluator)) == SIZE_MAX)
+    struct evaluator *evaluator = it->evaluator;
+    size_t size = it->to.code_page ? code_page_measure(&evaluator->code_pages, it->to.code_page,
+                                                       text, &evaluator->spare)
+                                   : text.size;
+    if (size == SIZE_MAX)
         return refuse(it, "has a character outside the code page of", "");
     if (it->to.id == DT_WSTR && size > (size_t)it->to.length)
-        for (size_t i = 0; i < text.size; i++) /* in UTF-16 units */
-            size += ((unsigned char)text.data[i] >= 0xf0) - ((text.data[i] & 0xc0) == 0x80);
+        size = utf16_units(text);
     return size <= (size_t)it->to.length || refuse(it, "would be truncated by", "");
+}
+
+static bool read_exact(const struct casting *it, struct exact *exact)
+{
+    struct span text = span_trim(spelled(it));
+    if (exact_parse(text, exact))
+        return true;
+    if (!exact_is_number(text))
+        return refuse_kind(it);
+    /* Places that the cast would drop anyway need not count against the 38 digits. */
+    bool drops_places = !it->node->is_implicit && it->to.scale != UNLIMITED;
+    return (drops_places && exact_parse_cut(text, exact)) ||
+           refuse(it, "has too many digits for", "");
 }
 
 static bool to_exact(const struct casting *it)
 {
     struct exact *exact = &it->value->exact;
     bool is_integer = family_of(it->to) == FAMILY_INTEGER;
-    if (family_of(it->from) != FAMILY_INTEGER && family_of(it->from) != FAMILY_DECIMAL) {
-        struct span text = span_trim(spelled(it));
-        struct number number;
-        if (!exact_parse(text, exact)) {
-            if (!number_parse(text, &number))
-                return refuse_kind(it);
-            /* Places that the cast would drop anyway need not count against the 38 digits. */
-            it->evaluator->spare.size = 0;
-            if (it->to.scale != UNLIMITED && llabs(number.exponent) < 400 &&
-                number.head.size + number.tail.size)
-                number_add_plain(&it->evaluator->spare, &number,
-                                 EXACT_DIGITS - MAX(number.exponent, 0));
-            if (!exact_parse(buf_span(&it->evaluator->spare), exact))
-                return refuse(it, "has too many digits for", "");
-        }
-    }
+    if (family_of(it->from) != FAMILY_INTEGER && family_of(it->from) != FAMILY_DECIMAL &&
+        !read_exact(it, exact))
+        return false;
     struct exact before = *exact;
     enum rounding rounding = is_integer || it->to.id == DT_CY ? ROUND_HALF_AWAY : ROUND_CUT;
     bool fits = it->to.scale == UNLIMITED || exact_rescale(exact, it->to.scale, rounding);
@@ -201,7 +168,7 @@ static bool read_time(const struct casting *it, struct instant *time)
     const char *date_format = it->node->date_format;
     struct span text = span_trim(spelled(it));
     if (!is_number(it->from)) {
-        bool is_literal = it->node->operands[0]->kind == NODE_CONSTANT && it->from.id != DT_UNTYPED;
+        bool is_literal = node_is_literal(it->node->operands[0]);
         return instant_parse(text, date_format, time) ||
                (is_literal && (instant_parse(text, "%m/%d/%Y %I:%M:%S %p", time) ||
                                instant_parse(text, "%m/%d/%Y %I:%M %p", time)));
@@ -222,7 +189,7 @@ static bool to_time(const struct casting *it)
         if (id != DT_DBTIMESTAMPOFFSET)
             time.offset_seconds = 0;
         int64_t of_day = (time.seconds % DAY_SECONDS + DAY_SECONDS) % DAY_SECONDS;
-        if (id < DT_DBDATE)
+        if (is_time_of_day(it->to))
             time.seconds = of_day;
         else if (!time.has_date && id == DT_DBDATE)
             return refuse_kind(it);
@@ -230,11 +197,11 @@ static bool to_time(const struct casting *it)
             time.seconds += run_started(false).seconds / DAY_SECONDS * DAY_SECONDS;
         else if (id == DT_DBDATE)
             time.seconds -= of_day;
-        time.has_date = id >= DT_DBDATE;
+        time.has_date = !is_time_of_day(it->to);
         time.has_time = id != DT_DBDATE;
         time.has_offset = id == DT_DBTIMESTAMPOFFSET;
-        time.nanoseconds -=
-            time.nanoseconds % instant_unit(it->to.scale == UNLIMITED ? 7 : it->to.scale);
+        int places = it->to.scale == UNLIMITED ? type_facts[id].scale : it->to.scale;
+        time.nanoseconds -= time.nanoseconds % instant_unit(places);
     }
     /* Taking away an offset, or 24:00, can carry a date past the last year. */
     if (!instant_is_in_range(&(struct instant){time.seconds + time.offset_seconds}))

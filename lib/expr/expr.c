@@ -36,6 +36,11 @@ void expr_fail(struct expr *expr, const char *at, const char *text, ...)
     longjmp(expr->on_mistake, 1);
 }
 
+void expr_fail_too_deep(struct expr *expr, const char *at)
+{
+    expr_fail(expr, at, "the expression is nested more than %d deep", EXPR_MAX_DEPTH);
+}
+
 const char *expr_mistake(const struct expr *expr)
 {
     return expr->mistake.data;
@@ -53,7 +58,7 @@ void node_add_operand(struct expr *expr, struct node *node, struct node *operand
     node->operands[node->count++] = operand;
     node->depth = MAX(node->depth, operand->depth + 1);
     if (node->depth > EXPR_MAX_DEPTH)
-        expr_fail(expr, node->at, "the expression is nested more than %d deep", EXPR_MAX_DEPTH);
+        expr_fail_too_deep(expr, node->at);
 }
 
 static void list_columns(const struct node *node, struct strings *names)
@@ -67,42 +72,6 @@ static void list_columns(const struct node *node, struct strings *names)
 void expr_list_columns(const struct expr *expr, struct strings *names)
 {
     list_columns(expr->root, names);
-}
-
-struct evaluator *evaluator_new(void)
-{
-    return parallel_alloc(sizeof(struct evaluator));
-}
-
-void evaluator_free(struct evaluator *evaluator)
-{
-    pool_free(&evaluator->strings);
-    buf_free(&evaluator->reason);
-    buf_free(&evaluator->scratch);
-    buf_free(&evaluator->spare);
-    code_pages_free(evaluator->code_pages);
-    exact_release();
-    free(evaluator);
-}
-
-bool evaluator_fail(struct evaluator *evaluator, const char *text, ...)
-{
-    va_list arguments;
-    va_start(arguments, text);
-    evaluator->reason.size = 0;
-    buf_printf_list(&evaluator->reason, text, arguments);
-    va_end(arguments);
-    return false;
-}
-
-const char *evaluator_reason(struct evaluator *evaluator)
-{
-    return buf_string(&evaluator->reason);
-}
-
-struct span evaluator_keep(struct evaluator *evaluator, struct span text)
-{
-    return pool_copy(&evaluator->strings, text);
 }
 
 static bool evaluate_row(const struct expr *expr, const struct fields *row,
@@ -119,7 +88,7 @@ bool expr_write(const struct expr *expr, const struct fields *row, struct evalua
     struct value value;
     if (!evaluate_row(expr, row, evaluator, &value))
         return false;
-    if (!value.is_null && family_of(expr->root->type) <= FAMILY_TEXT)
+    if (!value.is_null && is_text(expr->root->type))
         field_add(field, value.text);
     else if (!value.is_null)
         value_add_text(field, value, expr->root->type);

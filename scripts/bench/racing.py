@@ -6,9 +6,12 @@ import statistics
 import subprocess
 import sys
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from shapes import Shape
 
 BASELINE = " (baseline)"
 
@@ -37,10 +40,18 @@ def shell(command: str) -> Result:
     return Result([seconds], usage.ru_maxrss // 1024)
 
 
+def ask(command: str) -> str:
+    return subprocess.check_output(command, shell=True, text=True).strip()
+
+
 def in_child(check: Callable[[str], bool], name: str) -> bool:
     """Runs a check in its own process, so that its memory is not counted against anyone."""
     if (child := os.fork()) == 0:
-        os._exit(0 if check(name) else 1)
+        try:
+            os._exit(0 if check(name) else 1)
+        finally:  # an exception must not unwind into the parent's cleanup
+            traceback.print_exc()
+            os._exit(1)
     return os.waitpid(child, 0)[1] == 0
 
 
@@ -81,6 +92,10 @@ class Track:
         is_right: Callable[[str], bool],
     ) -> None:
         report(title, self.race(commands, ours, prepare, is_right), ours)
+
+
+# A job that sets up its contenders, races them and reports.
+Race = Callable[[Shape, Track], None]
 
 
 def report(title: str, results: dict[str, Result], ours: list[str]) -> None:
