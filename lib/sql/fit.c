@@ -34,6 +34,11 @@ static bool fits_integer(struct span digits, int bits, bool is_unsigned)
     return negative ? value <= (is_unsigned ? 0 : span) : value < span;
 }
 
+static bool is_finite(const struct number *number)
+{
+    return number->kind >= NUMBER_NEGATIVE && number->kind <= NUMBER_POSITIVE;
+}
+
 /* Only the way that SQLite prints a number comes back as it was. */
 static enum fit fit_numeric_text(const struct fitting *it)
 {
@@ -43,8 +48,7 @@ static enum fit fit_numeric_text(const struct fitting *it)
         bare = span_from(bare, 1);
     while (bare.size && isspace((unsigned char)bare.data[bare.size - 1]))
         bare.size--;
-    if (!number_parse(bare, &number) || number.kind < NUMBER_NEGATIVE ||
-        number.kind > NUMBER_POSITIVE)
+    if (!number_parse(bare, &number) || !is_finite(&number))
         return FIT_OK;
     if (number.exponent < -3 || number.exponent > 19)
         return FIT_BECOMES_NUMBER;
@@ -108,6 +112,20 @@ static bool is_plain(struct span value, bool has_point)
     return true;
 }
 
+static enum fit fit_non_finite(const struct fitting *it, const struct number *number)
+{
+    const struct type *type = it->type;
+    if (type->kind == TYPE_INTEGER)
+        return FIT_WRONG_KIND;
+    /* A type with no name comes from a rule, and its column could be of any type. */
+    if (!type->name || type->traits & TYPE_AFFINITY)
+        return FIT_OK;
+    if (!it->dialect->declarations->has_nan)
+        return FIT_OUT_OF_RANGE;
+    bool is_bounded = type->kind == TYPE_DECIMAL && type->size != TYPE_NO_LIMIT;
+    return is_bounded && number->kind != NUMBER_NAN ? FIT_OUT_OF_RANGE : FIT_OK;
+}
+
 static enum fit fit_number(const struct fitting *it)
 {
     const struct type *type = it->type;
@@ -115,8 +133,8 @@ static enum fit fit_number(const struct fitting *it)
     *it->value = span_trim(*it->value);
     if (!number_parse(*it->value, &number))
         return type->traits & TYPE_MONEY && type->traits & TYPE_LOOSE ? FIT_OK : FIT_WRONG_KIND;
-    if (number.kind < NUMBER_NEGATIVE || number.kind > NUMBER_POSITIVE)
-        return type->kind == TYPE_INTEGER ? FIT_WRONG_KIND : FIT_OK;
+    if (!is_finite(&number))
+        return fit_non_finite(it, &number);
     if (llabs(number.exponent) > MOST_DIGITS)
         return FIT_OUT_OF_RANGE;
     bool by_affinity = type->traits & TYPE_AFFINITY;
@@ -140,6 +158,8 @@ static enum fit fit_number(const struct fitting *it)
         number_add_plain(it->out, &number, type->scale);
         *it->value = buf_span(it->out);
     }
+    if (rounds) /* 99.995 gains a digit */
+        number_parse(*it->value, &number);
     bool in_range = type->kind == TYPE_INTEGER
                         ? fits_integer(*it->value, type->size, type->traits & TYPE_UNSIGNED)
                         : type->size == TYPE_NO_LIMIT || number.kind == NUMBER_ZERO ||
@@ -147,18 +167,27 @@ static enum fit fit_number(const struct fitting *it)
     return in_range ? FIT_OK : FIT_OUT_OF_RANGE;
 }
 
-static enum fit fit_bool(const struct fitting *it)
+/* A loose Boolean is an integer of one byte. */
+static enum fit fit_loose_bool(const struct fitting *it)
 {
     struct number number;
+    if (!number_parse(*it->value, &number) || !is_finite(&number) || number_scale(&number))
+        return FIT_WRONG_KIND;
+    if (llabs(number.exponent) > MOST_DIGITS)
+        return FIT_OUT_OF_RANGE;
+    number_add_plain(it->out, &number, 0);
+    bool in_range = fits_integer(buf_span(it->out), 8, it->type->traits & TYPE_UNSIGNED);
+    return in_range ? FIT_OK : FIT_OUT_OF_RANGE;
+}
+
+static enum fit fit_bool(const struct fitting *it)
+{
     int truth = rule_read_bool(span_trim(*it->value));
-    if (truth >= 0) {
-        buf_add_byte(it->out, truth ? '1' : '0');
-        *it->value = buf_span(it->out);
-    }
-    return truth >= 0 || (it->type->traits & TYPE_LOOSE && number_parse(*it->value, &number) &&
-                          !number_scale(&number))
-               ? FIT_OK
-               : FIT_WRONG_KIND;
+    if (truth < 0)
+        return it->type->traits & TYPE_LOOSE ? fit_loose_bool(it) : FIT_WRONG_KIND;
+    buf_add_byte(it->out, truth ? '1' : '0');
+    *it->value = buf_span(it->out);
+    return FIT_OK;
 }
 
 static bool loses_time(const struct instant *instant, const struct type *type)
