@@ -8,17 +8,22 @@ static void add_literal(struct buf *out, struct span value)
     quote_add_escaped(out, "E'", value, quote_backslashed, "'");
 }
 
+static bool is_in_word(char byte)
+{
+    return isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte >= 0x80;
+}
+
 static const char *skip_token(const char *sql, const char *at)
 {
-    bool after_word = at > sql && (isalnum((unsigned char)at[-1]) || at[-1] == '_');
+    bool after_word = at > sql && is_in_word(at[-1]);
     if (*at == '\'' && after_word && (at[-1] | ' ') == 'e')
         return quote_skip(at, true);
-    size_t tag = 1;
-    while (*at == '$' && (isalpha((unsigned char)at[tag]) || at[tag] == '_'))
-        tag++;
-    if (*at == '$' && at[tag] == '$' && !after_word)
-        return quote_skip_to(at + tag + 1, alloc_string((struct span){at, tag + 1}));
-    return NULL;
+    if (*at != '$' || after_word || isdigit((unsigned char)at[1]))
+        return NULL;
+    const char *end = at + 1;
+    while (is_in_word(*end))
+        end++;
+    return *end == '$' ? quote_skip_to(end + 1, alloc_string(span_between(at, end + 1))) : NULL;
 }
 
 static const struct spelling spelling = {
