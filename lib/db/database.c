@@ -100,6 +100,8 @@ static void parse_url(struct database *database, char *text)
     if (uriParseSingleUriA(&parts, text, NULL) != URI_SUCCESS || parts.fragment.first ||
         strrchr(text, '@') != parts.userInfo.afterLast)
         fail_malformed();
+    if (strstr(text, "%00")) /* it would cut its part short */
+        fail_malformed();
     struct url url = {database};
     database->host = decoded(parts.hostText.first, parts.hostText.afterLast);
     database->port = decoded(parts.portText.first, parts.portText.afterLast);

@@ -4,20 +4,31 @@
 
 #include "base/diag.h"
 
+/* Moves *at past a part in quotes. False if they are never closed. */
+static bool take_quoted(const char **at, struct buf *part)
+{
+    char close = **at == '[' ? ']' : **at;
+    for (const char *next = *at + 1; *next; next++) {
+        if (*next == close && *++next != close) {
+            *at = next;
+            return true;
+        }
+        buf_add_byte(part, *next);
+    }
+    return false;
+}
+
 static const char *take_part(const char **at, const char *whole)
 {
     struct buf part = {0};
-    char close = **at == '[' ? ']' : **at;
-    if (!**at || !strchr("\"[`", **at)) {
+    bool is_closed = true;
+    if (**at && strchr("\"[`", **at)) {
+        is_closed = take_quoted(at, &part);
+    } else {
         buf_add(&part, *at, strcspn(*at, "."));
         *at += part.size;
-    } else {
-        for (++*at; **at && (**at != close || *++*at == close); ++*at)
-            buf_add_byte(&part, **at);
-        if ((*at)[-1] != close)
-            part.size = 0;
     }
-    if (!part.size || (**at && **at != '.'))
+    if (!is_closed || !part.size || (**at && **at != '.'))
         fail_usage("%s is not a table's name\nwrite TABLE or SCHEMA.TABLE", quoted(whole));
     return buf_string(&part);
 }
