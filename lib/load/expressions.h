@@ -88,12 +88,4 @@ const char *key_selection(const struct load *load);
 /* One of the typed_ questions, with {may_round} and {may_truncate} filled in. */
 const char *with_allowances(const struct load *load, const char *question);
 
-/* Names a new temporary table, which is dropped at the end. */
-const char *load_temporary(struct load *load, const char *purpose);
-/* Lets rows of one be found by these columns, where an index can be added to it. */
-void load_index(struct load *load, const char *table, const char *columns);
-/* Makes one of SELECT `columns` FROM `rest`, and returns its name. */
-const char *load_copy_rows(struct load *load, const char *purpose, const char *columns,
-                           const char *rest);
-
 #endif

@@ -1,6 +1,7 @@
 #include "load/order.h"
 
 #include "load/expressions.h"
+#include "load/temporary.h"
 #include "load/unique.h"
 
 /* Fewer rows than this are found as quickly without an index. */

@@ -8,6 +8,7 @@
 #include "load/refusal.h"
 #include "load/stage.h"
 #include "load/surplus.h"
+#include "load/temporary.h"
 
 #define CULPRITS "a trigger, a rule, a policy or a cascade"
 

@@ -3,6 +3,7 @@
 #include "load/expressions.h"
 #include "load/refusal.h"
 #include "load/stage.h"
+#include "load/temporary.h"
 
 #define UNPAIRED STAGED_INSERT STAGED_INSERT_LEFT_OUT
 #define GONE STAGED_DELETE STAGED_DELETE_LEFT_OUT

@@ -7,6 +7,7 @@
 #include "load/expressions.h"
 #include "load/refusal.h"
 #include "load/stage.h"
+#include "load/temporary.h"
 
 static const char *exact_values(const struct load *load, const char *value)
 {

@@ -36,7 +36,8 @@ void scope_spell_as(struct scope *scope, const struct columns *columns)
     spell_as_the_table_does(columns, &scope->inferred, "--inferred");
 }
 
-bool scope_flag_is_inverted(const struct scope *scope)
+/* Whether --flag-values says that the flag is set when it reads as false. */
+static bool flag_is_inverted(const struct scope *scope)
 {
     return scope->flag_values.count && rule_read_bool(span_of(scope->flag_values.items[0])) == 0;
 }
@@ -73,7 +74,7 @@ static const char *is_current(struct steps *steps, const struct parts *table,
     const struct dialect *dialect = steps->dialect;
     const struct history *history = &scope->history;
     if (history->current)
-        return flag_reads(dialect, history->current, !scope_flag_is_inverted(scope));
+        return flag_reads(dialect, history->current, !flag_is_inverted(scope));
     if (!history->to)
         return NULL;
     const char *horizon = moment_ask(steps, table, moment_horizon(scope), history->to, NULL);
@@ -90,10 +91,9 @@ struct scope_tests scope_ask(struct steps *steps, const struct parts *table,
     if (table)
         facts_pin_zone(steps, table, scope_columns(scope));
     if (scope->soft_delete)
-        is_present =
-            null_or(dialect, scope->soft_delete,
-                    flag_reads(dialect, scope->soft_delete,
-                               scope_flag_is_inverted(scope) && !scope_has_history(scope)));
+        is_present = null_or(dialect, scope->soft_delete,
+                             flag_reads(dialect, scope->soft_delete,
+                                        flag_is_inverted(scope) && !scope_has_history(scope)));
     /* The line break ends any comment that the condition ends with. */
     struct scope_tests tests = {ALL_OF(is_current(steps, table, scope), is_present),
                                 scope->where ? format("(%s\n)", scope->where) : ""};

@@ -28,8 +28,6 @@ static inline bool scope_has_history(const struct scope *scope)
 struct strings scope_columns(const struct scope *scope);
 /* Gives them the names that they have among these, which must have them all. */
 void scope_spell_as(struct scope *scope, const struct columns *columns);
-/* Whether --flag-values says that the flag is set when it reads as false. */
-bool scope_flag_is_inverted(const struct scope *scope);
 
 /* Conditions on x. Each is "" if it would hold for every row. */
 struct scope_tests {

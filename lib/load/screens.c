@@ -5,6 +5,7 @@
 #include "load/expressions.h"
 #include "load/proof.h"
 #include "load/set_aside.h"
+#include "load/temporary.h"
 #include "load/unique.h"
 
 bool screens_rows_may_be_mended(const struct load *load)
@@ -29,7 +30,8 @@ static void blame_all(struct load *load, bool is_sure, const char *query, const 
     steps_free_values(lines);
 }
 
-struct strings screens_staged_names(const struct load *load, const struct strings *columns)
+/* None unless all are written. */
+static struct strings staged_names(const struct load *load, const struct strings *columns)
 {
     struct strings staged = {0};
     for (size_t i = 0; i < columns->count; i++) {
@@ -196,9 +198,8 @@ static void screen_reference(struct link link)
     const struct load *parent = link.parent;
     const struct strings *referenced = &link.reference->parent_columns;
     bool parent_writes = parent && (may_insert(parent) || may_update(parent));
-    struct strings values =
-        parent_writes ? screens_staged_names(parent, referenced) : (struct strings){0};
-    link.staged = screens_staged_names(load, &link.reference->columns);
+    struct strings values = parent_writes ? staged_names(parent, referenced) : (struct strings){0};
+    link.staged = staged_names(load, &link.reference->columns);
     if (!link.staged.count || (parent_writes && !values.count))
         return;
     link.is_copied_parent = equals_staged(load, "m.dl_value{number}", referenced, &link.staged);

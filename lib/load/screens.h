@@ -16,8 +16,6 @@ void screens_run(struct load **loads, size_t count);
 bool screens_rows_may_be_mended(const struct load *load);
 /* Rejects the row, or else suspects it. */
 void screens_blame(struct load *load, bool is_sure, int64_t line, const char *reason);
-/* The staged names of these columns; none unless all are written. */
-struct strings screens_staged_names(const struct load *load, const struct strings *columns);
 
 /* For a reason, as in: "a", "b". */
 const char *screens_quote_names(const struct strings *columns);

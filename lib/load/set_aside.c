@@ -3,6 +3,7 @@
 #include "load/expressions.h"
 #include "load/reconcile.h"
 #include "load/stage.h"
+#include "load/temporary.h"
 
 #define PARKABLE STAGED_INSERT STAGED_UPDATE STAGED_REVIVAL STAGED_FILL
 

@@ -4,6 +4,7 @@
 
 #include "load/expressions.h"
 #include "load/set_aside.h"
+#include "load/temporary.h"
 
 enum { ROWS_PER_INSERT = 1000 };
 

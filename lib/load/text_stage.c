@@ -4,6 +4,7 @@
 #include "load/judge.h"
 #include "load/order.h"
 #include "load/stage.h"
+#include "load/temporary.h"
 
 static const char *compose(const struct load *load, const char *question, const char *prefix)
 {

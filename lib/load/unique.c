@@ -1,11 +1,9 @@
 #include "load/unique.h"
 
-#include <inttypes.h>
-
-#include "base/location.h"
 #include "load/expressions.h"
 #include "load/screens.h"
 #include "load/set_aside.h"
+#include "load/temporary.h"
 
 #define WRITTEN_VALUE "s.{staged}"
 #define COPIED_VALUE "dl_value{number}"
@@ -34,43 +32,6 @@ static bool can_be_broken(const struct load *load, const struct unique_index *in
         in_key += column->is_key;
     }
     return in_key < load->key_count;
-}
-
-void waits_ask(const struct load *load, const char *query, struct waits *pairs)
-{
-    query = join_strings(STRINGS(load->dialect->phrases->join_unindexed, query), "");
-    struct strings values = load->steps->values(load->steps, query, true);
-    for (size_t i = 0; i < values.count; i += 2) {
-        APPEND(pairs, (struct wait){strtoll(values.items[i], NULL, 10),
-                                    strtoll(values.items[i + 1], NULL, 10)});
-    }
-    steps_free_values(values);
-}
-
-static int compare_waits(const void *left, const void *right)
-{
-    const struct wait *a = left, *b = right;
-    return a->line != b->line ? (a->line > b->line) - (a->line < b->line)
-                              : (a->holder > b->holder) - (a->holder < b->holder);
-}
-
-static void sort_waits(struct waits *waits)
-{
-    if (waits->count)
-        qsort(waits->items, waits->count, sizeof *waits->items, compare_waits);
-}
-
-const struct wait *waits_from(const struct waits *waits, int64_t line)
-{
-    size_t low = 0;
-    for (size_t high = waits->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (waits->items[middle].line < line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return waits->items + low;
 }
 
 /* A holder of 0 is a row that keeps its value. The stage's column is on the left, so that in SQLite
@@ -106,7 +67,7 @@ struct waits unique_waits(struct load *load)
     for (size_t i = 0; i < table->indexes.count; i++)
         if (can_be_broken(load, &table->indexes.items[i]))
             add_waits(load, &table->indexes.items[i], &waits);
-    sort_waits(&waits);
+    waits_sort(&waits);
     return waits;
 }
 
@@ -114,24 +75,6 @@ static const char *reason_for(const struct unique_index *index, const char *whos
 {
     return format("the row breaks a unique index: %s the same %s", whose,
                   screens_quote_names(&index->columns));
-}
-
-void waits_reject(struct load *load, struct waits waits, const char *reason)
-{
-    struct rejects *rejects = load->settings->rejects;
-    struct wait *end = waits.items + waits.count;
-    for (struct wait *each = waits.items; each < end; each++)
-        *each = (struct wait){each->holder, each->line};
-    sort_waits(&waits);
-    for (size_t i = load->withdrawn; waits.count && i < rejects_tally(rejects).rows; i++) {
-        int64_t line = (int64_t)rejects_line(rejects, i);
-        for (const struct wait *each = waits_from(&waits, line); each < end && each->line == line;
-             each++)
-            rejects_add(rejects, (uint64_t)each->holder, REJECT_REFUSED,
-                        FILL(reason, {"line", location_text_beside(load->origin, (uint64_t)line,
-                                                                   (uint64_t)each->holder)}));
-    }
-    free(waits.items);
 }
 
 void unique_screen_held_values(struct load *load)
@@ -201,7 +144,7 @@ void unique_screen_clashes(struct load *load)
             add_claims(load, i, &claims);
     }
     if (claims.count)
-        qsort(claims.items, claims.count, sizeof *claims.items, compare_waits);
+        qsort(claims.items, claims.count, sizeof *claims.items, waits_compare);
     for (const struct claim *first = claims.items, *end; first < claims.items + claims.count;
          first = end) {
         const struct claim *clash = NULL;

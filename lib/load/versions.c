@@ -4,6 +4,7 @@
 #include "load/expressions.h"
 #include "load/refusal.h"
 #include "load/stage.h"
+#include "load/temporary.h"
 
 /* The table's other columns, which a new version takes from the one before. */
 static const char *ask_carried(const struct load *load)
