@@ -1,5 +1,6 @@
 #include "db/connection.h"
 
+#include "base/location.h"
 #include "base/text.h"
 #include "db/driver.h"
 #include "load/steps.h"
@@ -145,6 +146,12 @@ void connection_fail(const struct connection *connection, const char *more)
 {
     fail("%s: %s", quoted(connection->database->label),
          join_strings(STRINGS(connection->error.message, more), "\n"));
+}
+
+void connection_fail_at(const struct connection *connection, const char *origin, uint64_t line)
+{
+    connection_fail(connection,
+                    line ? format("that row is on %s", location_phrase(origin, line)) : NULL);
 }
 
 /* A few lines, made safe for a terminal, and without the password. */

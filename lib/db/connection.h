@@ -56,6 +56,9 @@ bool connection_try(struct connection *connection, const char *sql, struct answe
 struct answer connection_ask(struct connection *connection, const char *sql);
 /* Fails with what the database said, and then `more`, which may be NULL. */
 noreturn void connection_fail(const struct connection *connection, const char *more);
+/* Likewise, and says which line of the input has the row, unless that is 0. */
+noreturn void connection_fail_at(const struct connection *connection, const char *origin,
+                                 uint64_t line);
 
 /* Savepoints, which nest only under different names. The first two are false if there is no
  * transaction left, and then keep the error that ended it. */

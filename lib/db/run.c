@@ -9,21 +9,15 @@
 
 #define MOST_CACHE_BYTES (256 * MIB)
 
-static noreturn void fail_at_line(const struct run *run, const char *origin, uint64_t line)
-{
-    connection_fail(run->connection,
-                    line ? format("that row is on %s", location_phrase(origin, line)) : NULL);
-}
-
 /* The first value, or NULL. */
 static const char *first_value(const struct answer *answer)
 {
     return answer->values.count ? answer->values.items[0] : NULL;
 }
 
-static const char *ask(const struct run *run, const char *query)
+static const char *value_of(const struct run *run, const char *expression)
 {
-    struct answer answer = connection_ask(run->connection, query);
+    struct answer answer = connection_ask(run->connection, format("SELECT %s", expression));
     return first_value(&answer);
 }
 
@@ -126,13 +120,13 @@ static const char *take(struct steps *steps, const struct step *step)
             struct strings number = values(steps, format("SELECT %s", step->sql), true);
             return number.count ? *number.items : NULL;
         }
-        value = ask(run, format("SELECT %s", step->sql));
+        value = value_of(run, step->sql);
         return value ? value : "NULL";
     case STEP_TEXT:
-        value = ask(run, format("SELECT %s", step->sql));
+        value = value_of(run, step->sql);
         return value ? quote_literal(steps->dialect, value) : "NULL";
     case STEP_FRAGMENT:
-        value = ask(run, format("SELECT %s", step->sql));
+        value = value_of(run, step->sql);
         return value ? value : "";
     default: /* conditions are known, a check has already refused, and the caller reports */
         return NULL;
@@ -172,10 +166,10 @@ static void add_rows(struct steps *steps, const struct destination *to, const st
     if (connection->driver->add_rows(connection, to, batch))
         return;
     uint64_t row = connection->error.row;
-    fail_at_line(run, to->origin,
-                 streams                      ? line_of_row(run, row)
-                 : row && row <= batch->count ? batch->lines[row - 1]
-                                              : 0);
+    connection_fail_at(connection, to->origin,
+                       streams                      ? line_of_row(run, row)
+                       : row && row <= batch->count ? batch->lines[row - 1]
+                                                    : 0);
 }
 
 static void end_rows(struct steps *steps)
@@ -183,7 +177,8 @@ static void end_rows(struct steps *steps)
     struct run *run = (struct run *)steps;
     struct connection *connection = run->connection;
     if (connection->driver->end_rows && !connection->driver->end_rows(connection))
-        fail_at_line(run, run->destination->origin, line_of_row(run, connection->error.row));
+        connection_fail_at(connection, run->destination->origin,
+                           line_of_row(run, connection->error.row));
     const char *temp_dir = run->older_lines.directory;
     spill_free(&run->older_lines);
     run->older_lines = spill_new(temp_dir);

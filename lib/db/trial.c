@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/location.h"
 #include "db/driver.h"
 
 #define SAVEPOINT "dl_try"
@@ -123,11 +122,7 @@ static bool goes_in(struct trying *it, const int64_t *lines, size_t count)
 static noreturn void fail_with(const struct trying *it, struct failure failure)
 {
     it->connection->error = failure.error;
-    connection_fail(it->connection,
-                    failure.line > 0
-                        ? format("that row is on %s",
-                                 location_phrase(it->trial->origin, (uint64_t)failure.line))
-                        : NULL);
+    connection_fail_at(it->connection, it->trial->origin, (uint64_t)MAX(failure.line, 0));
 }
 
 /* Later lines of the message may show columns that the source lacks. */

@@ -136,7 +136,7 @@ void load_foresee(struct load *load)
     changes_plan(load);
     const char *updated = load_fates(load).updated;
     if (updated)
-        load->updated = steps_number(load->steps, format("(SELECT COUNT(*) FROM %s)", updated));
+        load->updated = steps_count(load->steps, updated);
     cascade_foresee(load);
 }
 
@@ -188,7 +188,7 @@ static void report_dry_run(const struct load *load)
 static void advance_sequences(const struct load *load)
 {
     const char *advances = load->dialect->statements->sequence_advances;
-    if (!advances || !(may_insert(load) || may_update(load)))
+    if (!advances || !may_write(load))
         return;
     const char *names = column_list(load, "{name_literal}", may_insert(load) ? NULL : is_updated);
     if (!*names)

@@ -174,14 +174,12 @@ const char *is_revivable(const struct load *load)
 static void check_no_overlap(const struct load *load)
 {
     const char *to = column_of_x(load->dialect, load->settings->scope.history.to);
-    const char *chosen = load->scope.is_chosen;
-    const char *closed = ALL_OF(
-        keys_match(load), is_not_true(load->scope.is_live),
-        *chosen ? format("(%s OR %s)", staged_as(STAGED_INSERT STAGED_REVIVAL), chosen) : NULL);
+    const char *closed = ALL_OF(keys_match(load), is_not_true(load->scope.is_live),
+                                is_chosen_or_staged_as(load, STAGED_NEW));
     const struct row_fault fault = {
         format("%s AND (%s IS NULL OR %s OR %s)",
-               staged_as(STAGED_INSERT STAGED_REVIVAL STAGED_UPDATE STAGED_RESPELLED STAGED_DELETE),
-               to, later(load, to, load->bookkeeping->to), began_after_as_of(load)),
+               staged_as(STAGED_NEW STAGED_UPDATE STAGED_RESPELLED STAGED_DELETE), to,
+               later(load, to, load->bookkeeping->to), began_after_as_of(load)),
         "the key {key} has a closed version that lasts past --as-of, so a change then would "
         "overlap it"};
     steps_check(load->steps, refusal_of_rows(load, joined_on(load, closed), &fault, 1));

@@ -146,22 +146,29 @@ void cascade_count_after(struct load *load)
     }
 }
 
-void cascade_refuse_for_surplus(const struct load *load)
+const struct reference *cascade_of_deletes(const struct load *load)
 {
     const struct references *actions = load->settings->actions;
-    for (size_t i = 0; load->doomed && i < actions->count; i++)
+    for (size_t i = 0; i < actions->count; i++)
         if (actions->items[i].on_delete &&
             reference_is_to(&actions->items[i], load->settings->catalog))
-            fail(
-                "a delete from %s would cascade to %s, so --whole-rows cannot be used\nload it by "
-                "its key",
-                load->settings->catalog->columns.owner, quoted(actions->items[i].child_label));
+            return &actions->items[i];
+    return NULL;
+}
+
+void cascade_refuse_for_surplus(const struct load *load)
+{
+    const struct reference *reference = load->doomed ? cascade_of_deletes(load) : NULL;
+    if (reference)
+        fail(
+            "a delete from %s would cascade to %s, so --whole-rows cannot be used\n"
+            "load it by its key",
+            load->settings->catalog->columns.owner, quoted(reference->child_label));
 }
 
 void cascade_foresee(struct load *load)
 {
-    cascade_count_before(
-        load, load->staged[OP_DELETE] && !load->doomed && !keeps_deleted_rows(load), true);
+    cascade_count_before(load, removes_staged_keys(load), true);
     for (size_t i = 0; i < load->cascades.count; i++)
         if (load->cascades.items[i].is_whole_table)
             load->cascades.items[i].rows = NULL;

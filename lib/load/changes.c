@@ -28,8 +28,8 @@ void changes_resolve(const struct load *load)
                             exists_in_table(load, ALL_OF(keys_match(load), load->scope.both,
                                                          load->scope.is_placeholder))));
     if (*is_revivable(load))
-        stage_update(load, "dl_op = '" STAGED_REVIVAL "'",
-                     ALL_OF(staged_as(STAGED_INSERT), exists_in_table(load, is_revivable(load))));
+        stage_set_role(load, STAGED_REVIVAL,
+                       ALL_OF(staged_as(STAGED_INSERT), exists_in_table(load, is_revivable(load))));
 }
 
 const char *changes_update_condition(const struct load *load)
@@ -223,20 +223,12 @@ static void chain(struct changes *changes)
     changes->count = 1;
 }
 
-/* A delete that was put off may have to free a unique value. What it cascades to would go
- * uncounted.
- */
+/* A delete that was put off may have to free a unique value, but what it cascaded to would then go
+ * uncounted. */
 static bool may_delete_early(const struct load *load)
 {
-    const struct references *actions = load->settings->actions;
-    if (!load->deletes_last || load->doomed || !load->staged[OP_DELETE] ||
-        keeps_deleted_rows(load) || !actions)
-        return false;
-    for (size_t i = 0; i < actions->count; i++)
-        if (actions->items[i].on_delete &&
-            reference_is_to(&actions->items[i], load->settings->catalog))
-            return false;
-    return true;
+    return load->deletes_last && removes_staged_keys(load) && load->settings->actions &&
+           !cascade_of_deletes(load);
 }
 
 void changes_apply(struct load *load, unsigned which, bool is_alone)

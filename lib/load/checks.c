@@ -11,7 +11,6 @@
 #include "load/set_aside.h"
 #include "load/stage.h"
 
-#define NEW_ROWS STAGED_INSERT STAGED_REVIVAL
 #define STALE "; the export may be stale, or the key may be spelled another way"
 
 void checks_obstacles(const struct load *load)
@@ -45,8 +44,8 @@ void checks_no_key_twice(struct load *load)
 {
     const char *rows = load->stage;
     if (load->settings->witnesses)
-        rows = format(
-            "%s WHERE dl_op NOT IN ('" STAGED_CANCELLED "', '" STAGED_DELETE_LEFT_OUT "')", rows);
+        rows = format("%s WHERE dl_op NOT IN (%s)", rows,
+                      roles_as_literals(STAGED_CANCELLED STAGED_DELETE_LEFT_OUT));
     rows = format("SELECT %s, dl_line FROM %s", column_list(load, "{staged}", is_key), rows);
     if (load->is_direct)
         rows = table_as_stage(load);
@@ -68,11 +67,9 @@ static const char *for_ops(const char *ops, const char *condition)
 /* Each staged row, with its row of the table if it has one. */
 static const char *beside_their_rows(const struct load *load)
 {
-    const char *chosen = load->scope.is_chosen;
     /* A key that lives outside --where must not come to be there twice. */
     const char *matches =
-        ALL_OF(keys_match(load), load->scope.is_live,
-               *chosen ? format("(%s OR %s)", staged_as(NEW_ROWS), chosen) : NULL);
+        ALL_OF(keys_match(load), load->scope.is_live, is_chosen_or_staged_as(load, STAGED_NEW));
     return SQL(load, "{stage} s LEFT JOIN {rows} x ON {matches}", {"matches", matches});
 }
 
@@ -81,7 +78,7 @@ static void check_each_row_is_allowed(struct load *load)
 {
     const char *chosen = load->scope.is_chosen;
     const struct row_fault faults[] = {
-        {*chosen ? ALL_OF(staged_as(NEW_ROWS), is_matched(load), is_not_true(chosen)) : "",
+        {*chosen ? ALL_OF(staged_as(STAGED_NEW), is_matched(load), is_not_true(chosen)) : "",
          "the key {key} is to be inserted, but already exists outside --where"},
         {for_ops(STAGED_UPDATE STAGED_RESPELLED,
                  *any_differs(load, is_fixed, false)
@@ -101,7 +98,7 @@ static void check_each_row(const struct load *load)
     const char *stale = "the row with {key} was changed since it was exported; export it again";
     bool is_exact = load->settings->is_exact;
     const struct row_fault faults[] = {
-        {for_ops(NEW_ROWS, is_matched(load)),
+        {for_ops(STAGED_NEW, is_matched(load)),
          is_exact ? "the key {key} was added since the delta was saved"
                   : "the key {key} is to be inserted, but already exists" STALE},
         {for_ops(old, format("NOT %s", is_matched(load))),

@@ -18,9 +18,19 @@ bool may_update(const struct load *load)
            (load->is_reconciled && !load->settings->no_update);
 }
 
+bool may_write(const struct load *load)
+{
+    return may_insert(load) || may_update(load);
+}
+
 bool keeps_deleted_rows(const struct load *load)
 {
     return load->settings->scope.soft_delete || scope_has_history(&load->settings->scope);
+}
+
+bool removes_staged_keys(const struct load *load)
+{
+    return load->staged[OP_DELETE] && !load->doomed && !keeps_deleted_rows(load);
 }
 
 static bool is_plain_key_part(const struct load *load, const char *name)
@@ -233,12 +243,23 @@ const char *staged_keys_match(const struct load *load, const char *alias)
     return parts_match(load, alias, true);
 }
 
-const char *staged_as(const char *ops)
+const char *roles_as_literals(const char *ops)
 {
     struct strings letters = {0};
     for (const char *op = ops; *op; op++)
         APPEND(&letters, format("'%c'", *op));
-    return format(ops[1] ? "s.dl_op IN (%s)" : "s.dl_op = %s", join_strings(&letters, ", "));
+    return join_strings(&letters, ", ");
+}
+
+const char *staged_as(const char *ops)
+{
+    return format(ops[1] ? "s.dl_op IN (%s)" : "s.dl_op = %s", roles_as_literals(ops));
+}
+
+const char *is_chosen_or_staged_as(const struct load *load, const char *ops)
+{
+    const char *chosen = load->scope.is_chosen;
+    return *chosen ? format("(%s OR %s)", staged_as(ops), chosen) : "";
 }
 
 const char *row_matches(const struct load *load, const char *ops)

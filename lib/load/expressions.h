@@ -15,6 +15,7 @@
 #define STAGED_REVIVAL "R" /* an insert that reopens a soft-deleted row, or an empty version */
 #define STAGED_VERSION "V" /* an update that closes the current row and opens another */
 #define STAGED_FILL "F"    /* the real values for a placeholder */
+#define STAGED_NEW STAGED_INSERT STAGED_REVIVAL
 #define STAGED_WRITTEN STAGED_INSERT STAGED_UPDATE STAGED_REVIVAL STAGED_VERSION STAGED_FILL
 #define STAGED_PARKED "1234" /* an insert, an update, a revival or a fill; see set_aside_park */
 /* These are for reconcile.h. */
@@ -29,8 +30,11 @@
 bool load_applies_deletes(const struct load_settings *settings);
 bool may_insert(const struct load *load);
 bool may_update(const struct load *load);
+bool may_write(const struct load *load); /* either of those */
 /* Whether a delete only marks or closes its row. */
 bool keeps_deleted_rows(const struct load *load);
+/* Whether some staged keys' rows are to be taken out of the table. */
+bool removes_staged_keys(const struct load *load);
 /* Whether the catalog shows that no key can be on two rows. */
 bool key_is_enforced(const struct load *load);
 bool refers_to_itself(const struct load *load);
@@ -70,7 +74,12 @@ const char *keys_match(const struct load *load);
 const char *staged_keys_match(const struct load *load, const char *alias);
 /* Also, s is one of `ops` (as in "UD"), and x is in scope. */
 const char *row_matches(const struct load *load, const char *ops);
+/* As in 'U', 'D'. */
+const char *roles_as_literals(const char *ops);
+/* s is one of `ops`. */
 const char *staged_as(const char *ops);
+/* That, or x meets --where; "" if there is no --where. */
+const char *is_chosen_or_staged_as(const struct load *load, const char *ops);
 /* After an outer join from s: there is an x. */
 const char *is_matched(const struct load *load);
 /* What follows FROM, for the pairs of s and x that meet the condition. */

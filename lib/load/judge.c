@@ -166,9 +166,9 @@ void judge_check(const struct load *load)
     if (!load->judged_count)
         return;
     const char *lost = FILL(
-        "(SELECT s.dl_line, CASE WHEN s.dl_op NOT IN ('I', 'U', 'D', 'M') THEN NULL{losses} END AS "
-        "dl_lost\n"
+        "(SELECT s.dl_line, CASE WHEN s.dl_op NOT IN ({roles}) THEN NULL{losses} END AS dl_lost\n"
         "  FROM {stage} s) s WHERE s.dl_lost IS NOT NULL",
+        {"roles", roles_as_literals(STAGED_INSERT STAGED_UPDATE STAGED_DELETE STAGED_UPSERT)},
         {"losses", ask_losses(load, with_allowances(load, dialect->questions->typed_loss))},
         {"stage", load->given_columns ? load->stage : load->text_stage});
     if (load->settings->rejects && load->steps->is_run) {

@@ -253,8 +253,7 @@ struct strings proof_of_references(const struct load *load)
     const struct dialect *dialect = load->dialect;
     const struct table *table = load->settings->catalog;
     struct strings queries = {0};
-    for (size_t n = 0;
-         table && (may_insert(load) || may_update(load)) && n < table->references.count; n++) {
+    for (size_t n = 0; table && may_write(load) && n < table->references.count; n++) {
         const struct reference *reference = &table->references.items[n];
         struct strings broken = {0};
         for (size_t i = 0; i < reference->columns.count; i++)
@@ -295,8 +294,8 @@ static void check_named_rows(const struct load *load)
         {*differs ? ALL_OF(written, must_be_equal, chosen, differs) : "", text},
     };
     /* A row that is written may leave --where. */
-    const char *matches = ALL_OF(keys_match(load), load->scope.is_live,
-                                 *chosen ? format("(%s OR %s)", written, chosen) : NULL);
+    const char *matches =
+        ALL_OF(keys_match(load), load->scope.is_live, is_chosen_or_staged_as(load, STAGED_WRITTEN));
     const char *from = SQL(load, "{gate}{stage} s LEFT JOIN {rows} x ON {matches}",
                            {"gate", load->steps->gate}, {"matches", matches});
     steps_check(load->steps, refusal_of_rows(load, from, faults, COUNT_OF(faults)));

@@ -29,7 +29,7 @@ bool reconcile_begin(struct load *load)
         return false;
     if (load->steps->is_run) {
         const char *pairs = joined_on(load, ALL_OF(staged_as(UNPAIRED), is_same_key(load)));
-        if (strcmp(steps_number(load->steps, format("(SELECT COUNT(*) FROM %s)", pairs)), "0") == 0)
+        if (strcmp(steps_count(load->steps, pairs), "0") == 0)
             return false;
     }
     for (struct load_column *each = load->columns; each < load->columns + load->column_count;
@@ -39,17 +39,12 @@ bool reconcile_begin(struct load *load)
     return load->is_reconciled = true;
 }
 
-static const char *set_op(const char *op)
-{
-    return format("dl_op = '%s'", op);
-}
-
 /* Both are spelled as the table has the key, so no collation is needed. */
 void reconcile_cancel_deletes(const struct load *load, const char *keys)
 {
-    stage_update(load, set_op(STAGED_CANCELLED),
-                 format("%s AND EXISTS (SELECT 1 FROM %s m WHERE %s)", staged_as(GONE), keys,
-                        staged_keys_match(load, "m")));
+    stage_set_role(load, STAGED_CANCELLED,
+                   format("%s AND EXISTS (SELECT 1 FROM %s m WHERE %s)", staged_as(GONE), keys,
+                          staged_keys_match(load, "m")));
 }
 
 static void cancel_deletes(const struct load *load)
@@ -82,9 +77,9 @@ void reconcile_resolve(struct load *load)
 {
     if (!load->is_reconciled)
         return;
-    stage_update(load, set_op(STAGED_RESPELLED),
-                 ALL_OF(staged_as(UNPAIRED),
-                        exists_in_table(load, ALL_OF(is_same_key(load), load->scope.both))));
+    stage_set_role(load, STAGED_RESPELLED,
+                   ALL_OF(staged_as(UNPAIRED),
+                          exists_in_table(load, ALL_OF(is_same_key(load), load->scope.both))));
     load->respelled =
         load_copy_rows(load, "respelled",
                        LIST_OF("s.dl_line", column_list(load, "x.{column} AS {staged}", is_key)),
@@ -98,6 +93,6 @@ void reconcile_resolve(struct load *load)
 void reconcile_settle(struct load *load)
 {
     if (load->is_reconciled)
-        stage_update(load, set_op(load->settings->no_update ? STAGED_NOTHING : STAGED_UPDATE),
-                     staged_as(STAGED_RESPELLED));
+        stage_set_role(load, load->settings->no_update ? STAGED_NOTHING : STAGED_UPDATE,
+                       staged_as(STAGED_RESPELLED));
 }

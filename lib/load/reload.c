@@ -87,8 +87,7 @@ void reload_check(struct load *load)
 {
     if (!load->settings->reload)
         return;
-    load->cleared =
-        steps_number(load->steps, format("(SELECT COUNT(*) FROM %s)", pin_extent(load)));
+    load->cleared = steps_count(load->steps, pin_extent(load));
     /* A reload may delete any number of rows, unless there is nothing to put in their place. */
     if (!load->rows_in_stage)
         refuse_past_limit(load, load->cleared,

@@ -197,7 +197,7 @@ static void screen_reference(struct link link)
     struct load *load = link.load;
     const struct load *parent = link.parent;
     const struct strings *referenced = &link.reference->parent_columns;
-    bool parent_writes = parent && (may_insert(parent) || may_update(parent));
+    bool parent_writes = parent && may_write(parent);
     struct strings values = parent_writes ? staged_names(parent, referenced) : (struct strings){0};
     link.staged = staged_names(load, &link.reference->columns);
     if (!link.staged.count || (parent_writes && !values.count))
@@ -221,7 +221,7 @@ static void screen_reference(struct link link)
     bool is_sure = is_sure_of_orphans(&link);
     blame_all(load, is_sure, ALL_OF(orphans, has_none_now), reason);
     /* Tried, such a row might go in, and it would be the delete that failed. */
-    if (parent && parent->staged[OP_DELETE] && !parent->doomed && !keeps_deleted_rows(parent))
+    if (parent && removes_staged_keys(parent))
         blame_all(load,
                   !link.reference->is_partial && !loses_collation(load, parent->settings->catalog),
                   ALL_OF(orphans, has_parent_among(&link, copy_leaving_parents(&link))), reason);
@@ -240,7 +240,7 @@ static void screen_reference(struct link link)
 
 static bool is_screened(const struct load *load)
 {
-    return sets_rows_aside(load) && (may_insert(load) || may_update(load));
+    return sets_rows_aside(load) && may_write(load);
 }
 
 /* For what the table and the other loads have, or will have. Returns whether any row fell. */

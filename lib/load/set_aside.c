@@ -126,6 +126,6 @@ void set_aside_withhold_deletes(struct load *load)
         return;
     load->withholds_deletes = true;
     load->left_out[OP_DELETE] += load->staged[OP_DELETE];
-    stage_update(load, "dl_op = '" STAGED_CANCELLED "'", staged_as(STAGED_DELETE));
+    stage_set_role(load, STAGED_CANCELLED, staged_as(STAGED_DELETE));
     recount(load);
 }

@@ -283,8 +283,12 @@ void stage_update(const struct load *load, const char *assignments, const char *
                                      {"unchanged", stage_column_list(load, unchanged, unchanged)}));
 }
 
+void stage_set_role(const struct load *load, const char *role, const char *condition)
+{
+    stage_update(load, format("dl_op = '%s'", role), condition);
+}
+
 const char *stage_count(const struct load *load, const char *ops)
 {
-    return steps_number(
-        load->steps, format("(SELECT COUNT(*) FROM %s s WHERE %s)", load->stage, staged_as(ops)));
+    return steps_count(load->steps, format("%s s WHERE %s", load->stage, staged_as(ops)));
 }

@@ -12,6 +12,8 @@ const char *stage_line_index(const struct load *load);
 bool stage_shifts_zone(const struct load *load);
 /* Assigns to the staged rows that meet the condition. */
 void stage_update(const struct load *load, const char *assignments, const char *condition);
+/* Gives those rows another of the STAGED_ roles. */
+void stage_set_role(const struct load *load, const char *role, const char *condition);
 /* Asks how many staged rows are one of `ops`. */
 const char *stage_count(const struct load *load, const char *ops);
 

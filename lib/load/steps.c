@@ -80,6 +80,11 @@ const char *steps_number(struct steps *steps, const char *expression)
     return take(steps, STEP_NUMBER, expression);
 }
 
+const char *steps_count(struct steps *steps, const char *rest)
+{
+    return steps_number(steps, format("(SELECT COUNT(*) FROM %s)", rest));
+}
+
 const char *steps_text(struct steps *steps, const char *expression)
 {
     return take(steps, STEP_TEXT, expression);

@@ -99,6 +99,8 @@ void steps_begin(struct steps *steps);
 void steps_check(struct steps *steps, const char *query);
 void steps_refuse(struct steps *steps);
 const char *steps_number(struct steps *steps, const char *expression);
+/* How many rows there are FROM `rest`. */
+const char *steps_count(struct steps *steps, const char *rest);
 const char *steps_text(struct steps *steps, const char *expression);
 /* Answers 1 or 0. */
 const char *steps_whether(struct steps *steps, const char *condition);

@@ -51,9 +51,9 @@ void versions_plan(struct load *load)
     if (!*differs)
         return;
     /* A version that began at this very instant was never in force, so it is corrected in place. */
-    stage_update(load, "dl_op = '" STAGED_VERSION "'",
-                 exists_in_table(load, ALL_OF(row_matches(load, STAGED_UPDATE), differs,
-                                              began_before_as_of(load))));
+    stage_set_role(load, STAGED_VERSION,
+                   exists_in_table(load, ALL_OF(row_matches(load, STAGED_UPDATE), differs,
+                                                began_before_as_of(load))));
     load->versions = stage_count(load, STAGED_VERSION);
     load->new_versions = copy_old_versions(load);
 }
