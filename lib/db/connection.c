@@ -17,6 +17,15 @@ static void abandon_all(const char *message)
             each->driver->abandon(each);
 }
 
+static const char *start_for(const struct driver *driver, enum access access)
+{
+    if (access == ACCESS_READ)
+        return driver->start_reading;
+    if (access == ACCESS_COMPARE && driver->start_comparing)
+        return driver->start_comparing;
+    return driver->start_writing;
+}
+
 struct connection *connection_open(const struct database *database, enum access access)
 {
     const struct driver *driver = database->engine->driver;
@@ -26,12 +35,8 @@ struct connection *connection_open(const struct database *database, enum access 
     connection->next = open_connections;
     open_connections = connection;
     diag_on_failure(abandon_all);
-    const char *start = access == ACCESS_READ ? driver->start_reading
-                        : access == ACCESS_COMPARE && driver->start_comparing
-                            ? driver->start_comparing
-                            : driver->start_writing;
     const char *session = steps_session(connection->dialect, database->lock_milliseconds);
-    connection_ask(connection, FILL(start, {"session", session}));
+    connection_ask(connection, FILL(start_for(driver, access), {"session", session}));
     struct answer guard = {0};
     if (access >= ACCESS_WRITE && driver->guard_writing)
         guard = connection_ask(connection, driver->guard_writing);

@@ -13,8 +13,7 @@
  * column that is left out is 0. */
 struct catalog_queries {
     /* In order: name, type, not_null, is_computed, is_identity, fills_in_null, is_picky,
-     * is_collated;
-     * and of the table, in_default_schema and is_large. */
+     * is_collated; and of the table, in_default_schema and is_large. */
     const char *columns;
     /* By index, in order: name, is_primary, column_name. */
     const char *indexes;
@@ -70,8 +69,7 @@ struct driver {
     /* Optional, where a foreign key is checked for a whole statement: the code of its error. */
     const char *reference_error;
     const char *count_changes; /* optional: follows a change, if `execute` needs it for the count */
-    const char
-        *limit_cache; /* optional, where the database works in our own memory; has {kibibytes} */
+    const char *limit_cache;   /* optional, for a database in our own memory: {kibibytes} */
     const char *savepoint, *rollback_to_savepoint, *release_savepoint; /* {name} */
     /* Optional: what to select in place of {value}, so that it loses nothing; else NULL. */
     const char *(*export_expression)(const struct type *type);

@@ -26,21 +26,25 @@ static void postpone_deletes(struct load **loads, size_t count)
         }
 }
 
+/* Children's deletes come first, and then each table's loads, from the parents down. The first
+ * table's deletes are next to its loads, so they go as one. */
 static void change_all(struct load **loads, size_t count)
 {
+    bool is_alone = count == 1;
     postpone_deletes(loads, count);
     for (size_t i = 0; i < count; i++)
         if (loads[i]->settings->refers_ahead)
             steps_statement(loads[i]->steps, loads[i]->dialect->statements->defer_references);
     for (size_t i = count; i-- > 1;)
         if (!loads[i]->deletes_last)
-            changes_apply(loads[i], CHANGES_DELETES, count == 1);
-    for (size_t i = 0; i < count; i++)
-        changes_apply(loads[i], CHANGES_LOADS | (i || loads[i]->deletes_last ? 0 : CHANGES_DELETES),
-                      count == 1);
+            changes_apply(loads[i], CHANGES_DELETES, is_alone);
+    for (size_t i = 0; i < count; i++) {
+        bool deletes_too = i == 0 && !loads[i]->deletes_last;
+        changes_apply(loads[i], CHANGES_LOADS | (deletes_too ? CHANGES_DELETES : 0), is_alone);
+    }
     for (size_t i = count; i--;)
         if (loads[i]->deletes_last)
-            changes_apply(loads[i], CHANGES_DELETES, count == 1);
+            changes_apply(loads[i], CHANGES_DELETES, is_alone);
 }
 
 static int compare_names(const void *left, const void *right)
@@ -69,10 +73,11 @@ static void lock_all(struct steps *steps, struct load **loads, size_t count)
     struct table_name *names = NEW_ARRAY(struct table_name, count);
     for (size_t i = 0; i < count; i++)
         names[i] = loads[i]->settings->table;
-    loads_take_turns(steps, names, steps->is_run ? 0 : count);
+    if (!steps->is_run)
+        loads_take_turns(steps, names, count);
     free(names);
     /* Rows that have gone straight in did so under their lock. */
-    bool are_direct = count;
+    bool are_direct = count > 0;
     for (size_t i = 0; i < count; i++)
         are_direct &= loads[i]->is_direct;
     if (are_direct)

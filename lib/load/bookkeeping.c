@@ -188,7 +188,11 @@ static void check_no_overlap(const struct load *load)
 static bool name_means_live(const char *name)
 {
     static const char *const names[] = {"active", "enabled", "live", "alive", "valid", "current"};
-    const char *word = name + (strncasecmp(name, "is", 2) == 0 ? 2 + (name[2] == '_') : 0);
+    const char *word = name;
+    if (strncasecmp(name, "is_", strlen("is_")) == 0)
+        word += strlen("is_");
+    else if (strncasecmp(name, "is", strlen("is")) == 0)
+        word += strlen("is");
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcasecmp(word, names[i]) == 0)
             return true;

@@ -77,13 +77,12 @@ static const char *beside_their_rows(const struct load *load)
 static void check_each_row_is_allowed(struct load *load)
 {
     const char *chosen = load->scope.is_chosen;
+    const char *fixed_differs = any_differs(load, is_fixed, false);
     const struct row_fault faults[] = {
         {*chosen ? ALL_OF(staged_as(STAGED_NEW), is_matched(load), is_not_true(chosen)) : "",
          "the key {key} is to be inserted, but already exists outside --where"},
         {for_ops(STAGED_UPDATE STAGED_RESPELLED,
-                 *any_differs(load, is_fixed, false)
-                     ? ALL_OF(is_matched(load), any_differs(load, is_fixed, false))
-                     : ""),
+                 *fixed_differs ? ALL_OF(is_matched(load), fixed_differs) : ""),
          "the row with {key} would change a --fixed column"},
     };
     refuse_rows(load, refusal_of_rows(load, beside_their_rows(load), faults, COUNT_OF(faults)));

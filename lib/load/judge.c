@@ -77,7 +77,7 @@ void judge_choose_columns(struct load *load)
         return;
     if (!load->dialect->questions->typed_loss) {
         if (!load->settings->catalog)
-            load->witnesses = NEW_ARRAY(const char *, load->column_count *MOST_CANDIDATES);
+            load->losses = NEW_ARRAY(const char *, load->column_count *MOST_CANDIDATES);
         return;
     }
     for (size_t i = 0; i < load->column_count; i++)
@@ -106,19 +106,19 @@ void judge_try_candidates(struct load *load, size_t column, struct span value, u
     const struct candidate *candidates = load->dialect->candidates;
     const struct fit_settings *settings = &load->settings->fit;
     for (size_t i = 0; candidates[i].kind; i++) {
-        const char **witness = &load->witnesses[column * MOST_CANDIDATES + i];
+        const char **loss = &load->losses[column * MOST_CANDIDATES + i];
         struct span fitted = value;
-        if (*witness)
+        if (*loss)
             continue;
         /* It goes as it is spelled, so a whole number with a point is read as a double. */
         struct type type = candidates[i].type;
         if (span_has(value, '.') || span_has(value, 'e') || span_has(value, 'E'))
             type.traits &= ~(unsigned)TYPE_LOOSE;
-        enum fit fit = fit_value(&fitted, &type, load->dialect, settings, &load->tried);
+        enum fit fit = fit_value(&fitted, &type, load->dialect, settings, &load->candidate_scratch);
         /* Text that is no number is stored as it is. */
         if (fit && fit != FIT_WRONG_KIND)
-            *witness = format("%s: column %s has %s", location_text(load->origin, line),
-                              quoted(load->columns[column].name), quoted_span(value));
+            *loss = format("%s: column %s has %s", location_text(load->origin, line),
+                           quoted(load->columns[column].name), quoted_span(value));
     }
 }
 
@@ -143,26 +143,26 @@ static void reject_losses(const struct load *load, const char *lost)
     steps_free_values(rows);
 }
 
-static void check_witnesses(const struct load *load)
+static void check_candidates(const struct load *load)
 {
     const struct dialect *dialect = load->dialect;
     for (size_t i = 0; i < load->column_count * MOST_CANDIDATES; i++) {
-        if (!load->witnesses[i])
+        if (!load->losses[i])
             continue;
         const char *is_so =
             ALL_OF(facts_is_among(dialect, STRINGS(load->columns[i / MOST_CANDIDATES].name)),
                    format("c.affinity = '%s'", dialect->candidates[i % MOST_CANDIDATES].kind));
         refuse_if(load, format("%s > 0", facts_select(load->parts, "COUNT(*)", is_so)),
                   "{found}" ADVICE,
-                  PARTS(NULL, {"found", quote_literal(dialect, load->witnesses[i])}));
+                  PARTS(NULL, {"found", quote_literal(dialect, load->losses[i])}));
     }
 }
 
 void judge_check(const struct load *load)
 {
     const struct dialect *dialect = load->dialect;
-    if (load->witnesses)
-        check_witnesses(load);
+    if (load->losses)
+        check_candidates(load);
     if (!load->judged_count)
         return;
     const char *lost = FILL(

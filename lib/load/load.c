@@ -1,6 +1,8 @@
 /* Works out a load's columns from the delta's header and the settings. */
 #include "load/load.h"
 
+#include <ctype.h>
+
 #include "delta/header.h"
 #include "join/joined.h"
 #include "load/expressions.h"
@@ -15,9 +17,8 @@ static const char *staged_name(const char *prefix, size_t index, const char *nam
     struct buf bare = {0};
     buf_printf(&bare, "%s%zu_", prefix, index + 1);
     for (const char *at = name; *at && bare.size < 48; at++)
-        buf_add_byte(&bare, (unsigned char)((*at | ' ') - 'a') < 26 ? (char)(*at | ' ')
-                            : (unsigned char)(*at - '0') < 10       ? *at
-                                                                    : '_');
+        buf_add_byte(&bare,
+                     (char)(isalnum((unsigned char)*at) ? tolower((unsigned char)*at) : '_'));
     return buf_string(&bare);
 }
 
@@ -39,17 +40,20 @@ static size_t check_stream_kind(const struct load_settings *settings, const stru
     return is_delta;
 }
 
+static void refuse_maintained(const struct columns *values, const char *name, const char *option)
+{
+    if (name && columns_has(values, name))
+        fail("%s has the column %s, which %s is to maintain\nleave it out with --drop",
+             values->owner, quoted(name), option);
+}
+
 static void refuse_bookkeeping_columns(const struct scope *scope, const struct columns *values)
 {
-    const char *names[] = {scope->soft_delete, scope->inferred, scope->history.from,
-                           scope->history.to, scope->history.current};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (names[i] && columns_has(values, names[i]))
-            fail("%s has the column %s, which --%s is to maintain\nleave it out with --drop",
-                 values->owner, quoted(names[i]),
-                 i > 1 ? "history"
-                 : i   ? "inferred"
-                       : "soft-delete");
+    refuse_maintained(values, scope->soft_delete, "--soft-delete");
+    refuse_maintained(values, scope->inferred, "--inferred");
+    refuse_maintained(values, scope->history.from, "--history");
+    refuse_maintained(values, scope->history.to, "--history");
+    refuse_maintained(values, scope->history.current, "--history");
 }
 
 static void apply_catalog(struct load_column *column, const struct load_settings *settings)
@@ -65,7 +69,8 @@ static void apply_catalog(struct load_column *column, const struct load_settings
         column->type =
             (struct type){TYPE_TEXT, TYPE_TAGGED, TYPE_NO_LIMIT, .name = details->type.name};
     column->type.not_null = details->type.not_null && !details->fills_in_null;
-    column->is_kept |= column->is_identity = details->is_identity;
+    column->is_identity = details->is_identity;
+    column->is_kept |= details->is_identity;
     column->is_picky = details->is_picky;
     column->is_ignored = note.is_ignored;
     column->is_trusted = note.is_trusted;

@@ -34,8 +34,7 @@ struct column_note {
     bool is_ignored; /* written, but no reason to update its row */
     bool is_trusted; /* its values come from a column of the same type */
     bool is_tagged;  /* see sql/tagged.h */
-    bool is_loose; /* a part of the key, and only the database can say which of its values are equal
-                    */
+    bool is_loose;   /* in the key, and only the database can say which values are equal */
 };
 
 /* For a table with no key: rows to delete, which are known by a checksum of their values. */
@@ -80,10 +79,10 @@ struct load_settings {
     const char *is_untouched; /* optional: questions.is_untouched, from before the table was read */
     struct rejects *rejects;  /* bad rows are noted here; if it keeps them, the rest are loaded */
     bool takes_rejected;      /* only rejected inserts are staged; see set_aside_spare */
-    bool stays_in_scope; /* a new row must meet --where, which could have chosen the source's rows
-                            too */
-    bool only_compares;  /* nothing is locked or changed, so there is no brake */
-    bool is_exact;       /* the rows are those of a saved delta */
+    /* A new row must meet --where, which could have chosen the source's rows too. */
+    bool stays_in_scope;
+    bool only_compares; /* nothing is locked or changed, so there is no brake */
+    bool is_exact;      /* the rows are those of a saved delta */
 };
 
 /* Whether `joins` or `filter` narrows the table. */
@@ -128,8 +127,8 @@ struct load {
     bool deletes_last; /* rows that refer to them may be about to change */
 
     size_t judged_count, given_columns;
-    const char **witnesses; /* per column and candidate type: a value that it would not keep */
-    struct buf tried;
+    const char **losses; /* per column and candidate type: a value that it would not keep */
+    struct buf candidate_scratch;
 
     uint64_t staged[OP_COUNT], left_out[OP_COUNT], rows_in_stage;
     bool is_reconciled;
@@ -156,8 +155,7 @@ struct load {
     struct proof *proof;
     const char *rows_not_locked;
     const char *doomed; /* a temporary table; see surplus.h */
-    bool
-        is_as_read; /* every row to be updated or deleted is locked, and is known to be untouched */
+    bool is_as_read;    /* every row to be updated or deleted is locked, and is untouched */
     struct insertion *new_versions;
     const char *clear_joins, *clear_filter; /* find the rows that a reload clears */
     const char *new_rows, *revivals, *fills, *versions, *updated, *deleted, *cleared;

@@ -20,11 +20,10 @@ struct instant moment_as_of(const struct scope *scope)
 
 struct instant moment_horizon(const struct scope *scope)
 {
-    struct instant as_of = moment_as_of(scope);
-    return as_of.seconds > now().seconds ||
-                   (as_of.seconds == now().seconds && as_of.nanoseconds > now().nanoseconds)
-               ? as_of
-               : now();
+    struct instant as_of = moment_as_of(scope), present = now();
+    bool is_ahead = as_of.seconds == present.seconds ? as_of.nanoseconds > present.nanoseconds
+                                                     : as_of.seconds > present.seconds;
+    return is_ahead ? as_of : present;
 }
 
 static const char *in_utc(struct instant time)

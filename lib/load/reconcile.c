@@ -36,7 +36,8 @@ bool reconcile_begin(struct load *load)
          each++)
         each->follows_spelling = each->is_loose && !each->rule_flags;
     *load->comparisons = NULL;
-    return load->is_reconciled = true;
+    load->is_reconciled = true;
+    return true;
 }
 
 /* Both are spelled as the table has the key, so no collation is needed. */
@@ -70,7 +71,10 @@ static void recount(struct load *load)
     load->staged[OP_DELETE] = count_now(load, STAGED_DELETE);
     load->left_out[OP_INSERT] = count_now(load, STAGED_INSERT_LEFT_OUT);
     load->left_out[OP_DELETE] = count_now(load, STAGED_DELETE_LEFT_OUT);
-    (load->settings->no_update ? load->left_out : load->staged)[OP_UPDATE] += respelled;
+    if (load->settings->no_update)
+        load->left_out[OP_UPDATE] += respelled;
+    else
+        load->staged[OP_UPDATE] += respelled;
 }
 
 void reconcile_resolve(struct load *load)

@@ -52,8 +52,9 @@ static struct strings row_identity(const struct load *load)
          index < table->indexes.items + table->indexes.count && !table->heirs.count; index++)
         for (size_t i = 0; index->is_primary && i < index->columns.count; i++)
             APPEND(&columns, quote_name(load->dialect, index->columns.items[i]));
-    const char *const *own = load->dialect->statements->row_identity;
-    for (bool needs_own = !columns.count && !table->is_view; needs_own && *own; own++)
+    if (columns.count || table->is_view)
+        return columns;
+    for (const char *const *own = load->dialect->statements->row_identity; *own; own++)
         APPEND(&columns, *own);
     return columns;
 }

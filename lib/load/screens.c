@@ -294,6 +294,10 @@ void screens_run(struct load **loads, size_t count)
             screen_checks(loads[i]);
         set_aside_withdraw(loads[i]);
     }
-    for (size_t i = 0; i < count;)
-        i = !screen_load(loads, count, i) ? i + 1 : is_referred_back_to(loads, i) ? 0 : i;
+    for (size_t i = 0; i < count;) {
+        if (!screen_load(loads, count, i))
+            i++;
+        else if (is_referred_back_to(loads, i))
+            i = 0;
+    }
 }

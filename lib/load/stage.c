@@ -152,7 +152,11 @@ static bool is_left_out(const struct load_settings *settings, enum op op)
 {
     if (op == OP_DELETE)
         return !load_applies_deletes(settings);
-    return (op == OP_UPDATE || settings->no_insert) && (op == OP_INSERT || settings->no_update);
+    if (op == OP_INSERT)
+        return settings->no_insert;
+    if (op == OP_UPDATE)
+        return settings->no_update;
+    return settings->no_insert && settings->no_update;
 }
 
 /* Counts the row, and returns what it is staged as; NULL if it is not. */
@@ -207,8 +211,8 @@ static void fill_batch(struct load *load, const struct block *block)
     }
 }
 
-/* The load is going to fail, once all its bad rows have been counted. */
-static bool is_doomed(const struct load *load)
+/* It goes on only so that all its bad rows are counted. */
+static bool is_bound_to_fail(const struct load *load)
 {
     return !sets_rows_aside(load) && rejects_tally(load->settings->rejects).rows;
 }
@@ -217,7 +221,7 @@ void load_stage(struct load *load, const struct block *rows)
 {
     struct staging *staging = load->staging;
     fill_batch(load, rows);
-    if (!staging->batch.count || is_doomed(load))
+    if (!staging->batch.count || is_bound_to_fail(load))
         return;
     if (!staging->has_rows && stage_shifts_zone(load))
         steps_statement(load->steps, load->dialect->statements->begin_zoned_rows);

@@ -185,7 +185,7 @@ bool stage_row(struct load *load, const struct staged_row *row)
         if (each->staged) {
             *cell =
                 make_cell(load, row, each, fields_get(&staging->fields, each->field), is_written);
-            if (load->witnesses && (is_written || each->is_key) && may_be_number(*cell))
+            if (load->losses && (is_written || each->is_key) && may_be_number(*cell))
                 judge_try_candidates(load, (size_t)(each - load->columns), cell_span(*cell),
                                      row->line);
             cell++;

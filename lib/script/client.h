@@ -10,7 +10,7 @@ struct client {
     const char *prologue;
     const char *begin; /* {begin}, the dialect's */
     const char *settle;
-    const char *refuse; /* stops, with the first message in dl_refusal; {name} is unused so far */
+    const char *refuse; /* stops, with the first message in dl_refusal; {name} is a new variable */
     const char *report; /* prints the expression {sql}, bare */
     /* For a client that may carry on after an error: this notes that a check ran, as
      * `count_rows` does for a change. The commit has {steps}: how many of both there were. */

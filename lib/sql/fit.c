@@ -26,12 +26,13 @@ struct fitting {
 static bool fits_integer(struct span digits, int bits, bool is_unsigned)
 {
     bool negative = digits.data[0] == '-';
-    __extension__ __int128 value = 0, span = (__int128)1 << (bits - !is_unsigned);
+    int magnitude_bits = is_unsigned ? bits : bits - 1;
+    __extension__ __int128 value = 0, limit = (__int128)1 << magnitude_bits;
     if (digits.size > 21)
         return false;
     for (size_t i = negative; i < digits.size; i++)
         value = value * 10 + (digits.data[i] - '0');
-    return negative ? value <= (is_unsigned ? 0 : span) : value < span;
+    return negative ? value <= (is_unsigned ? 0 : limit) : value < limit;
 }
 
 static bool is_finite(const struct number *number)
@@ -244,7 +245,8 @@ static enum fit fit_time(const struct fitting *it)
         return FIT_OK;
 
     bool keeps_offset = loose ? instant.has_offset : type->traits & TYPE_KEEPS_OFFSET;
-    instant.offset_seconds *= keeps_offset;
+    if (!keeps_offset)
+        instant.offset_seconds = 0;
     instant.has_time = loose ? instant.has_time : type->kind != TYPE_DATE;
     if (type->traits & (TYPE_THIRDS | TYPE_MINUTES)) /* they refuse more digits than three */
         instant.nanoseconds -= instant.nanoseconds % instant_unit(3);
@@ -274,8 +276,10 @@ static enum fit fit_bits(const struct fitting *it)
     for (size_t i = 0; i < value.size; i++)
         if (!isdigit((unsigned char)value.data[i]) || (i && *value.data == '0'))
             return FIT_NOT_BITS;
-    if (!value.size || !fits_integer(value, it->type->size, true))
-        return value.size ? FIT_OUT_OF_RANGE : FIT_NOT_BITS;
+    if (!value.size)
+        return FIT_NOT_BITS;
+    if (!fits_integer(value, it->type->size, true))
+        return FIT_OUT_OF_RANGE;
     uint64_t number = 0;
     for (size_t i = 0; i < value.size; i++)
         number = number * 10 + (uint64_t)(value.data[i] - '0');

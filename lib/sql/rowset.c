@@ -96,7 +96,7 @@ static void add_value(struct buf *out, const struct spelling *spelling, struct c
         add_binary(out, spelling, cell_span(cell));
     } else if (cell.kind == CELL_BARE || (cell.kind == CELL_BOOL && spelling->has_bare_booleans)) {
         buf_add_span(out, cell_span(cell));
-    } else if (is_bit && cell.size == 1 && (*cell.data | 1) == '1') {
+    } else if (is_bit && cell.size == 1 && (*cell.data == '0' || *cell.data == '1')) {
         buf_printf(out, "CASE WHEN %s THEN x'0%c' ELSE '%c' END", is_bit, *cell.data, *cell.data);
     } else if (is_binary && *cell.data == '\\' && cell_as_exported_binary(cell).data) {
         /* This is how binary data is exported, but it could be text. The column's type decides. */

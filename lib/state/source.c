@@ -7,9 +7,10 @@
 static bool is_ordered(const char *query)
 {
     regex_t order_by;
-    if (!query ||
-        regcomp(&order_by, "order[[:space:]]+by", REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0)
-        return query;
+    if (!query)
+        return false;
+    if (regcomp(&order_by, "order[[:space:]]+by", REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0)
+        return true;
     bool is_found = regexec(&order_by, query, 0, NULL, 0) == 0;
     regfree(&order_by);
     return is_found;

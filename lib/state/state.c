@@ -218,9 +218,10 @@ struct input *state_read(struct state *state)
 
 bool state_rows_read(const struct state *state, uint64_t *rows)
 {
-    if (state && !state->is_abandoned)
-        *rows = state->rows_read;
-    return state && !state->is_abandoned;
+    if (!state || state->is_abandoned)
+        return false;
+    *rows = state->rows_read;
+    return true;
 }
 
 void state_note_changes(struct state *state, bool (*was_changed)(void *context, struct span row),

@@ -41,8 +41,10 @@ static void add_setting(struct renames *settings, const char *name, const char *
     static const char *const negations[] = {"skip-", "disable-"};
     name = plain_name(name);
     for (size_t i = 0; i < COUNT_OF(negations); i++)
-        if (span_starts_with(span_of(name), span_of(negations[i])))
-            name += strlen(negations[i]), value = "0";
+        if (span_starts_with(span_of(name), span_of(negations[i]))) {
+            name += strlen(negations[i]);
+            value = "0";
+        }
     APPEND(settings, (struct rename){name, value});
 }
 
