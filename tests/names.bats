@@ -7,7 +7,8 @@ load helpers
     for name in '"a""' '[a]]' 's."a""' '"a' '"'; do
         fails 2 "is not a table's name" dl-applysql --dialect sqlite --op insert -t "$name" new.csv
     done
-    dl-applysql --dialect sqlite --op insert -t '[s]]]."a"""' new.csv | grep -qF '"s]"."a"""'
+    dl-applysql --dialect sqlite --op insert -t '[s]]]."a"""' -o load.sql new.csv
+    grep -qF '"s]"."a"""' load.sql
 }
 
 @test "a URL with a zero byte is refused, and not cut short there" {
