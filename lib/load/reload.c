@@ -7,6 +7,7 @@
 #include "load/expressions.h"
 #include "load/refusal.h"
 #include "load/stage.h"
+#include "load/temporary.h"
 
 static const char *exact_values(const struct load *load, const char *value)
 {
@@ -51,8 +52,9 @@ static struct strings row_identity(const struct load *load)
          index < table->indexes.items + table->indexes.count && !table->heirs.count; index++)
         for (size_t i = 0; index->is_primary && i < index->columns.count; i++)
             APPEND(&columns, quote_name(load->dialect, index->columns.items[i]));
-    const char *const *own = load->dialect->statements->row_identity;
-    for (bool needs_own = !columns.count && !table->is_view; needs_own && *own; own++)
+    if (columns.count || table->is_view)
+        return columns;
+    for (const char *const *own = load->dialect->statements->row_identity; *own; own++)
         APPEND(&columns, *own);
     return columns;
 }
@@ -86,8 +88,7 @@ void reload_check(struct load *load)
 {
     if (!load->settings->reload)
         return;
-    load->cleared =
-        steps_number(load->steps, format("(SELECT COUNT(*) FROM %s)", pin_extent(load)));
+    load->cleared = steps_count(load->steps, pin_extent(load));
     /* A reload may delete any number of rows, unless there is nothing to put in their place. */
     if (!load->rows_in_stage)
         refuse_past_limit(load, load->cleared,

@@ -5,6 +5,7 @@
 #include "load/expressions.h"
 #include "load/proof.h"
 #include "load/set_aside.h"
+#include "load/temporary.h"
 #include "load/unique.h"
 
 bool screens_rows_may_be_mended(const struct load *load)
@@ -29,7 +30,8 @@ static void blame_all(struct load *load, bool is_sure, const char *query, const 
     steps_free_values(lines);
 }
 
-struct strings screens_staged_names(const struct load *load, const struct strings *columns)
+/* None unless all are written. */
+static struct strings staged_names(const struct load *load, const struct strings *columns)
 {
     struct strings staged = {0};
     for (size_t i = 0; i < columns->count; i++) {
@@ -195,10 +197,9 @@ static void screen_reference(struct link link)
     struct load *load = link.load;
     const struct load *parent = link.parent;
     const struct strings *referenced = &link.reference->parent_columns;
-    bool parent_writes = parent && (may_insert(parent) || may_update(parent));
-    struct strings values =
-        parent_writes ? screens_staged_names(parent, referenced) : (struct strings){0};
-    link.staged = screens_staged_names(load, &link.reference->columns);
+    bool parent_writes = parent && may_write(parent);
+    struct strings values = parent_writes ? staged_names(parent, referenced) : (struct strings){0};
+    link.staged = staged_names(load, &link.reference->columns);
     if (!link.staged.count || (parent_writes && !values.count))
         return;
     link.is_copied_parent = equals_staged(load, "m.dl_value{number}", referenced, &link.staged);
@@ -220,7 +221,7 @@ static void screen_reference(struct link link)
     bool is_sure = is_sure_of_orphans(&link);
     blame_all(load, is_sure, ALL_OF(orphans, has_none_now), reason);
     /* Tried, such a row might go in, and it would be the delete that failed. */
-    if (parent && parent->staged[OP_DELETE] && !parent->doomed && !keeps_deleted_rows(parent))
+    if (parent && removes_staged_keys(parent))
         blame_all(load,
                   !link.reference->is_partial && !loses_collation(load, parent->settings->catalog),
                   ALL_OF(orphans, has_parent_among(&link, copy_leaving_parents(&link))), reason);
@@ -239,7 +240,7 @@ static void screen_reference(struct link link)
 
 static bool is_screened(const struct load *load)
 {
-    return sets_rows_aside(load) && (may_insert(load) || may_update(load));
+    return sets_rows_aside(load) && may_write(load);
 }
 
 /* For what the table and the other loads have, or will have. Returns whether any row fell. */
@@ -293,6 +294,10 @@ void screens_run(struct load **loads, size_t count)
             screen_checks(loads[i]);
         set_aside_withdraw(loads[i]);
     }
-    for (size_t i = 0; i < count;)
-        i = !screen_load(loads, count, i) ? i + 1 : is_referred_back_to(loads, i) ? 0 : i;
+    for (size_t i = 0; i < count;) {
+        if (!screen_load(loads, count, i))
+            i++;
+        else if (is_referred_back_to(loads, i))
+            i = 0;
+    }
 }

@@ -3,6 +3,7 @@
 #include "load/expressions.h"
 #include "load/reconcile.h"
 #include "load/stage.h"
+#include "load/temporary.h"
 
 #define PARKABLE STAGED_INSERT STAGED_UPDATE STAGED_REVIVAL STAGED_FILL
 
@@ -125,6 +126,6 @@ void set_aside_withhold_deletes(struct load *load)
         return;
     load->withholds_deletes = true;
     load->left_out[OP_DELETE] += load->staged[OP_DELETE];
-    stage_update(load, "dl_op = '" STAGED_CANCELLED "'", staged_as(STAGED_DELETE));
+    stage_set_role(load, STAGED_CANCELLED, staged_as(STAGED_DELETE));
     recount(load);
 }

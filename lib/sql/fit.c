@@ -26,12 +26,18 @@ struct fitting {
 static bool fits_integer(struct span digits, int bits, bool is_unsigned)
 {
     bool negative = digits.data[0] == '-';
-    __extension__ __int128 value = 0, span = (__int128)1 << (bits - !is_unsigned);
+    int magnitude_bits = is_unsigned ? bits : bits - 1;
+    __extension__ __int128 value = 0, limit = (__int128)1 << magnitude_bits;
     if (digits.size > 21)
         return false;
     for (size_t i = negative; i < digits.size; i++)
         value = value * 10 + (digits.data[i] - '0');
-    return negative ? value <= (is_unsigned ? 0 : span) : value < span;
+    return negative ? value <= (is_unsigned ? 0 : limit) : value < limit;
+}
+
+static bool is_finite(const struct number *number)
+{
+    return number->kind >= NUMBER_NEGATIVE && number->kind <= NUMBER_POSITIVE;
 }
 
 /* Only the way that SQLite prints a number comes back as it was. */
@@ -43,8 +49,7 @@ static enum fit fit_numeric_text(const struct fitting *it)
         bare = span_from(bare, 1);
     while (bare.size && isspace((unsigned char)bare.data[bare.size - 1]))
         bare.size--;
-    if (!number_parse(bare, &number) || number.kind < NUMBER_NEGATIVE ||
-        number.kind > NUMBER_POSITIVE)
+    if (!number_parse(bare, &number) || !is_finite(&number))
         return FIT_OK;
     if (number.exponent < -3 || number.exponent > 19)
         return FIT_BECOMES_NUMBER;
@@ -108,6 +113,20 @@ static bool is_plain(struct span value, bool has_point)
     return true;
 }
 
+static enum fit fit_non_finite(const struct fitting *it, const struct number *number)
+{
+    const struct type *type = it->type;
+    if (type->kind == TYPE_INTEGER)
+        return FIT_WRONG_KIND;
+    /* A type with no name comes from a rule, and its column could be of any type. */
+    if (!type->name || type->traits & TYPE_AFFINITY)
+        return FIT_OK;
+    if (!it->dialect->declarations->has_nan)
+        return FIT_OUT_OF_RANGE;
+    bool is_bounded = type->kind == TYPE_DECIMAL && type->size != TYPE_NO_LIMIT;
+    return is_bounded && number->kind != NUMBER_NAN ? FIT_OUT_OF_RANGE : FIT_OK;
+}
+
 static enum fit fit_number(const struct fitting *it)
 {
     const struct type *type = it->type;
@@ -115,8 +134,8 @@ static enum fit fit_number(const struct fitting *it)
     *it->value = span_trim(*it->value);
     if (!number_parse(*it->value, &number))
         return type->traits & TYPE_MONEY && type->traits & TYPE_LOOSE ? FIT_OK : FIT_WRONG_KIND;
-    if (number.kind < NUMBER_NEGATIVE || number.kind > NUMBER_POSITIVE)
-        return type->kind == TYPE_INTEGER ? FIT_WRONG_KIND : FIT_OK;
+    if (!is_finite(&number))
+        return fit_non_finite(it, &number);
     if (llabs(number.exponent) > MOST_DIGITS)
         return FIT_OUT_OF_RANGE;
     bool by_affinity = type->traits & TYPE_AFFINITY;
@@ -140,6 +159,8 @@ static enum fit fit_number(const struct fitting *it)
         number_add_plain(it->out, &number, type->scale);
         *it->value = buf_span(it->out);
     }
+    if (rounds) /* 99.995 gains a digit */
+        number_parse(*it->value, &number);
     bool in_range = type->kind == TYPE_INTEGER
                         ? fits_integer(*it->value, type->size, type->traits & TYPE_UNSIGNED)
                         : type->size == TYPE_NO_LIMIT || number.kind == NUMBER_ZERO ||
@@ -147,18 +168,27 @@ static enum fit fit_number(const struct fitting *it)
     return in_range ? FIT_OK : FIT_OUT_OF_RANGE;
 }
 
-static enum fit fit_bool(const struct fitting *it)
+/* A loose Boolean is an integer of one byte. */
+static enum fit fit_loose_bool(const struct fitting *it)
 {
     struct number number;
+    if (!number_parse(*it->value, &number) || !is_finite(&number) || number_scale(&number))
+        return FIT_WRONG_KIND;
+    if (llabs(number.exponent) > MOST_DIGITS)
+        return FIT_OUT_OF_RANGE;
+    number_add_plain(it->out, &number, 0);
+    bool in_range = fits_integer(buf_span(it->out), 8, it->type->traits & TYPE_UNSIGNED);
+    return in_range ? FIT_OK : FIT_OUT_OF_RANGE;
+}
+
+static enum fit fit_bool(const struct fitting *it)
+{
     int truth = rule_read_bool(span_trim(*it->value));
-    if (truth >= 0) {
-        buf_add_byte(it->out, truth ? '1' : '0');
-        *it->value = buf_span(it->out);
-    }
-    return truth >= 0 || (it->type->traits & TYPE_LOOSE && number_parse(*it->value, &number) &&
-                          !number_scale(&number))
-               ? FIT_OK
-               : FIT_WRONG_KIND;
+    if (truth < 0)
+        return it->type->traits & TYPE_LOOSE ? fit_loose_bool(it) : FIT_WRONG_KIND;
+    buf_add_byte(it->out, truth ? '1' : '0');
+    *it->value = buf_span(it->out);
+    return FIT_OK;
 }
 
 static bool loses_time(const struct instant *instant, const struct type *type)
@@ -215,7 +245,8 @@ static enum fit fit_time(const struct fitting *it)
         return FIT_OK;
 
     bool keeps_offset = loose ? instant.has_offset : type->traits & TYPE_KEEPS_OFFSET;
-    instant.offset_seconds *= keeps_offset;
+    if (!keeps_offset)
+        instant.offset_seconds = 0;
     instant.has_time = loose ? instant.has_time : type->kind != TYPE_DATE;
     if (type->traits & (TYPE_THIRDS | TYPE_MINUTES)) /* they refuse more digits than three */
         instant.nanoseconds -= instant.nanoseconds % instant_unit(3);
@@ -245,8 +276,10 @@ static enum fit fit_bits(const struct fitting *it)
     for (size_t i = 0; i < value.size; i++)
         if (!isdigit((unsigned char)value.data[i]) || (i && *value.data == '0'))
             return FIT_NOT_BITS;
-    if (!value.size || !fits_integer(value, it->type->size, true))
-        return value.size ? FIT_OUT_OF_RANGE : FIT_NOT_BITS;
+    if (!value.size)
+        return FIT_NOT_BITS;
+    if (!fits_integer(value, it->type->size, true))
+        return FIT_OUT_OF_RANGE;
     uint64_t number = 0;
     for (size_t i = 0; i < value.size; i++)
         number = number * 10 + (uint64_t)(value.data[i] - '0');
