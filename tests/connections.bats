@@ -246,25 +246,9 @@ take_turns() {
     take_turns
 }
 
-@test "a table is copied within one database, and memory stays bounded however large it is" {
-    not_on sqlserver pgbouncer
-    sql 'CREATE TABLE t (id int PRIMARY KEY, text varchar(2000))'
-    awk 'BEGIN { print "id,text"; for (i = 0; i < 60000; i++) printf "%d,%01700d\n", i, i }' >t.csv
-    csv plan.csv TableName,Mode t,mirror
-    sqlite3 other.db 'CREATE TABLE t (id int PRIMARY KEY, text text)'
-    # 100 MB of rows. The sanitizers' own memory is not ours to bound.
-    is_bounded() {
-        /usr/bin/time -o peak.kb -f %M timeout 200 "$@" >/dev/null
-        echo "$*: $(<peak.kb) KB"
-        [[ $(<peak.kb) -le $((64 << 10)) || $BUILD = */checked ]]
-    }
-    is_bounded dl-sync -t t -S 32M t.csv "$DB"
-    is_bounded dl-export "$DB" -t t --expect-rows 60000
-    is_bounded dl-export "$DB" --query 'SELECT * FROM t' --expect-rows 60000
-    is_bounded dl-sync -t t -S 32M --exit-code t.csv "$DB"
-    is_bounded dl-sync -t again -S 32M -k id --create --source-table t "$DB" "$DB"
-    is_bounded dl-migrate plan.csv -S 32M --from "$DB" --to other.db
-    sql 'SELECT count(*), sum(length(text)) FROM again' | is '60000|102000000'
-    sqlite3 other.db 'SELECT count(*), sum(length(text)) FROM t' | is '60000|102000000'
-    rm t.csv ./*.db
+@test "a database's name is the whole of a URL's path" {
+    not_on sqlite
+    sql 'CREATE TABLE t (id int)'
+    local base=${DB%%\?*}
+    run -1 dl-export "$base/other${DB#"$base"}" -t t
 }

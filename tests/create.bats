@@ -44,7 +44,7 @@ has_no_table() {
     sync --create --source-table a "$DB" | is 't: 1 inserted, 0 updated, 0 deleted, 0 unchanged'
     sync --source-table a "$DB" | is 't: 0 inserted, 0 updated, 0 deleted, 1 unchanged'
     sql 'INSERT INTO t (n) VALUES (2)' 'SELECT count(*) FROM t WHERE id > 1' | is 1
-    not_on sqlite
+    if on sqlite; then return; fi
     csv long.csv id,n,name 5,1,Annabel
     fails 1 'line 2' sync long.csv
 }
@@ -127,7 +127,7 @@ has_no_table() {
     dl-migrate --init ring.db >plan.csv 2>said
     grep -F 'form a cycle' said
     dl-migrate plan.csv --create --from ring.db --to "$DB"
-    not_on sqlserver
+    if on sqlserver; then return; fi
     if on postgres; then
         sql 'ALTER TABLE store ALTER CONSTRAINT store_boss_fkey DEFERRABLE' 'ALTER TABLE staff ALTER CONSTRAINT staff_store_fkey DEFERRABLE'
     fi
@@ -209,7 +209,7 @@ has_no_table() {
     sync --create --source-table a copy.db
     sql 'INSERT INTO t (shop) VALUES (3)' 'SELECT id FROM t WHERE shop = 3' | is 5
 
-    not_on sqlserver
+    if on sqlserver; then return; fi
     sql 'INSERT INTO a (id, shop) VALUES (1, 2)'
     dl-sync -t a --create "$DB" twice.db 2>failed.err
     said 'the numbering of id'

@@ -86,3 +86,20 @@ END
     dl-sync -t t --as day:time "${swapped[@]}" --stats s.json new.csv shop.db
     counts s.json | is '0 0 0 1'
 }
+
+@test "an offset's seconds are not dropped on the way into a column or a cast" {
+    csv new.csv id,at '1,1890/04/03 12:00:00+00:53:28'
+    sqlite3 shop.db 'CREATE TABLE t (id INTEGER PRIMARY KEY, at timestamp)'
+    dl-sync -t t new.csv shop.db
+    sqlite3 shop.db 'SELECT datetime(at) FROM t' | is '1890-04-03 11:06:32'
+    dl-derive --set 'at=(DT_DBTIMESTAMPOFFSET,0)at' new.csv | is id,at '1,1890-04-03 11:06:32 +00:00'
+}
+
+@test "a format with no date in it gives a time of day" {
+    csv new.csv id,at 1,10.30
+    sqlite3 shop.db 'CREATE TABLE t (id INTEGER PRIMARY KEY, at time)'
+    dl-sync -t t --date-format %H.%M new.csv shop.db
+    sqlite3 shop.db 'SELECT at FROM t' | is 10:30:00
+    csv new.csv at '01.01.1970 10.30'
+    dl-derive --date-format 'at=%d.%m.%Y %H.%M' new.csv | is at '1970-01-01 10:30:00'
+}

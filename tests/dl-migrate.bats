@@ -203,3 +203,13 @@ move_plan() {
     cat review/01-*.sql | ON=north client
     dump north | diff <(dump main) -
 }
+
+@test "a ? in a dollar-quoted literal is no parameter, so the scope is the one that was written" {
+    only_on postgres
+    sql 'CREATE TABLE t (id int PRIMARY KEY, name text)' "INSERT INTO t VALUES (1, '?'), (2, 'Bo')"
+    csv t.csv id,name '3,?'
+    # shellcheck disable=SC2016
+    csv plan.csv TableName,NeedToDelete,WhereCriteria 't,1,x.name = $q1$?$q1$ AND x.id > ?'
+    dl-migrate plan.csv --from . --to "$DB" --param 0
+    rows | is '2|Bo' '3|?'
+}

@@ -90,15 +90,6 @@ load databases
     refused 'did you mean "name"' sync new.csv
 }
 
-@test "PostgreSQL's own error names the source's line" {
-    only_on postgres
-    sql "CREATE TABLE t (id int PRIMARY KEY, address inet)"
-    csv new.csv id,address 1,127.0.0.1 2,nowhere
-    refused "$(at_line 3 new.csv)" sync new.csv
-    sql "INSERT INTO t VALUES (1, '127.0.0.1')"
-    refused "$(at_line 3 new.csv)" sync new.csv
-}
-
 @test "a first load that fails leaves the table empty" {
     sql "CREATE TABLE t (id int, text varchar(99))"
     { numbered 30000 && echo 5,again; } >new.csv
@@ -206,7 +197,7 @@ load databases
         "INSERT INTO t SELECT i, 0, repeat('x', 400) FROM generate_series(1, 3000) i" 'ANALYZE t'
     days() { echo id,n && seq 2 3001 | awk -v n="$1" '{ print $1 "," ($1 % 3 ? 0 : n) }'; }
     days 1 >new.csv
-    ASAN_OPTIONS=detect_leaks=0 strace -fo calls -e trace=connect dl-sync -t t -j 2 --apply-deletes new.csv "$DB" | is 't: 1 inserted, 1000 updated, 1 deleted, 1999 unchanged'
+    strace -fo calls -e trace=connect dl-sync -t t -j 2 --apply-deletes new.csv "$DB" | is 't: 1 inserted, 1000 updated, 1 deleted, 1999 unchanged'
     sql 'SELECT count(*), sum(n) FROM t' | is '3000|1000'
     if on pgbouncer; then return; fi
     [ "$(grep -c "htons($PGPORT)" calls)" -ge 3 ]
@@ -221,4 +212,45 @@ load databases
     sql 'CREATE TABLE t (id int PRIMARY KEY, name varchar(20))'
     refused 'id = 3 (line 4' sync --where 'id < 3' "$(url other)"
     sync --where 'id < 3' --source-query 'SELECT * FROM t WHERE id < 3' "$(url other)"
+}
+
+@test "a table is copied within one database, and memory stays bounded however large it is" {
+    not_on sqlserver pgbouncer
+    sql 'CREATE TABLE t (id int PRIMARY KEY, text varchar(2000))'
+    awk 'BEGIN { print "id,text"; for (i = 0; i < 60000; i++) printf "%d,%01700d\n", i, i }' >t.csv
+    csv plan.csv TableName,Mode t,mirror
+    sqlite3 other.db 'CREATE TABLE t (id int PRIMARY KEY, text text)'
+    # 100 MB of rows. The sanitizers' own memory is not ours to bound.
+    is_bounded() {
+        /usr/bin/time -o peak.kb -f %M timeout 200 "$@" >/dev/null
+        echo "$*: $(<peak.kb) KB"
+        [[ $(<peak.kb) -le $((64 << 10)) || $BUILD = */checked ]]
+    }
+    is_bounded dl-sync -t t -S 32M t.csv "$DB"
+    is_bounded dl-export "$DB" -t t --expect-rows 60000
+    is_bounded dl-export "$DB" --query 'SELECT * FROM t' --expect-rows 60000
+    is_bounded dl-sync -t t -S 32M --exit-code t.csv "$DB"
+    is_bounded dl-sync -t again -S 32M -k id --create --source-table t "$DB" "$DB"
+    is_bounded dl-migrate plan.csv -S 32M --from "$DB" --to other.db
+    sql 'SELECT count(*), sum(length(text)) FROM again' | is '60000|102000000'
+    sqlite3 other.db 'SELECT count(*), sum(length(text)) FROM t' | is '60000|102000000'
+    rm t.csv ./*.db
+}
+
+@test "no side file replaces the source" {
+    three_rows
+    csv new.csv id,name 1,Ann 2,Bo 3,Cy
+    refused 'which is the source' sync --update new.csv new.csv
+    is id,name 1,Ann 2,Bo 3,Cy <new.csv
+}
+
+@test "--date-format is for the file, and not for what the table holds" {
+    sql 'CREATE TABLE t (id int PRIMARY KEY, d date)' "INSERT INTO t VALUES (1, '2024-03-04'), (2, '2024-05-06')"
+    csv t.csv id,d 1,2024-03-04 2,2024-06-05
+    sync --date-format %Y-%d-%m t.csv | is 't: 0 inserted, 1 updated, 0 deleted, 1 unchanged'
+    rows | is '1|2024-04-03' '2|2024-05-06'
+    csv t.csv id,d 1,2024-04-03 2,2024-06-05
+    csv plan.csv TableName,Mode t,upsert
+    dl-migrate plan.csv --from . --to "$DB" --date-format %Y-%d-%m
+    rows | is '1|2024-03-04' '2|2024-05-06'
 }

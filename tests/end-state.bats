@@ -476,52 +476,12 @@ family() {
     KEPT='t child' refused 'cannot see' dl-migrate plan.csv --from . --to "${DB/root@/$user@}"
 }
 
-@test "a flag or a time that cannot be read is not taken for a closed row" {
-    sql 'CREATE TABLE t (id int, v int, since varchar(30), till varchar(30), flag varchar(9))' \
-        "INSERT INTO t VALUES (1, 1, '2024-01-01', '12/31/9999', 'Active'), (2, 1, '2024-01-01', NULL, 'Y')"
-    csv one.csv id,v 1,2
-    csv two.csv id,v 2,2
-    refused 'give --flag-values' sync -k id --history flag one.csv
-    refused 'give --flag-values' sync -k id --history flag two.csv
-    refused 'give --flag-values' sync -k id --soft-delete flag one.csv
-    refused 'not ISO 8601' sync -k id --history since,till one.csv
-    refused 'not ISO 8601' apply -k id --op upsert --history since,till <one.csv
-    sync -k id --history flag --flag-values Y,N two.csv
-    sql 'SELECT v, flag FROM t WHERE id = 2 ORDER BY v' | is '1|N' '2|Y'
-}
-
-@test "a version's start is neither stamped nor moved by the database" {
-    only_on postgres mariadb mysql
-    csv new.csv id,v 1,2
-    sql "CREATE TABLE t (id int, v int, till timestamp NULL,
-        since timestamp NULL $(on postgres || echo ON UPDATE CURRENT_TIMESTAMP))" "INSERT INTO t VALUES (1, 1, NULL, '2024-01-01')"
-    sync -k id --history since,till --as-of 2024-02-01 new.csv
-    sql 'SELECT since FROM t ORDER BY v' | is '2024-01-01 00:00:00' '2024-02-01 00:00:00'
-    trigger BEFORE INSERT t "$(on postgres || echo SET) NEW.since = '2020-01-01'"
-    csv new.csv id,v 1,3
-    refused 'from beginning at --as-of' sync -k id --history since,till --as-of 2024-03-01 new.csv
-}
-
-@test "a value that is equal under its rule opens no version when another column changes" {
-    sql 'CREATE TABLE t (id int, v varchar(9), w int, flag int)' "INSERT INTO t VALUES (1, 'a', 1, 1)"
-    csv new.csv id,v,w 1,A,2
-    sync -k id --as v:ci --fixed v --history flag --overwrite w new.csv
-    sql 'SELECT w, flag FROM t' | is '2|1'
-}
-
 @test "a session in which foreign keys are off is refused" {
     only_on postgres
     three_rows
     csv new.csv id,name 1,Ann 2,Bo 3,Cy
     setting session_replication_role replica
     always_refused session_replication_role new.csv
-}
-
-@test "no side file replaces the source" {
-    three_rows
-    csv new.csv id,name 1,Ann 2,Bo 3,Cy
-    refused 'which is the source' sync --update new.csv new.csv
-    is id,name 1,Ann 2,Bo 3,Cy <new.csv
 }
 
 @test "a view on a table that cannot roll back is refused" {
@@ -575,33 +535,7 @@ family() {
     dl-migrate plan.csv --from . --to "$DB"
     rows | is '1|Ann' '2|Bo' '3|Cy'
     csv plan.csv TableName,NeedToDelete t,1
-    run dl-migrate plan.csv --from . --to "$DB"
-    ((status <= 1))
-    rows | is '1|Ann' '2|Bo' '3|Cy'
-}
-
-@test "a soft-delete flag that is true by default needs --flag-values 0,1" {
-    sql "CREATE TABLE t (id int PRIMARY KEY, is_active $BOOL NOT NULL DEFAULT $TRUE)" 'INSERT INTO t (id) VALUES (1), (2)'
-    active() { sql "SELECT id FROM t WHERE is_active = $TRUE ORDER BY 1"; }
-    csv new.csv id 1 3
-    refused '--flag-values 0,1' sync --soft-delete is_active new.csv
-    refused '--flag-values 0,1' apply -k id --soft-delete is_active <<<$'_op,id\ninsert,1'
-    sync --soft-delete is_active --flag-values 0,1 new.csv | is 't: 1 inserted, 0 updated, 1 deleted, 1 unchanged'
-    active | is 1 3
-    dl-export "$DB" -t t --soft-delete is_active --flag-values 0,1 | cut -d, -f1 | sort | is 1 3 id
-    apply -k id --soft-delete is_active --flag-values 0,1 <<<$'_op,id\ninsert,2\ndelete,3'
-    active | is 1 2
-    sql 'SELECT count(*) FROM t' | is 3
-}
-
-@test "a soft-delete column of long text gets the time" {
-    only_on mariadb mysql sqlserver
-    for type in 'varchar(20)' "$TEXT"; do
-        sql "CREATE TABLE t (id int PRIMARY KEY, gone $type)" 'INSERT INTO t (id) VALUES (1), (2), (3)'
-        sync --soft-delete gone --as-of 2024-01-02 - <<<$'id\n1\n2'
-        apply -k id --soft-delete gone --as-of 2024-01-02 <<<$'_op,id\ndelete,2'
-        sql "SELECT id FROM t WHERE gone LIKE '2024-01-02%' ORDER BY 1" 'DROP TABLE t' | is 2 3
-    done
+    refused 'rows were set aside' dl-migrate plan.csv --from . --to "$DB"
 }
 
 @test "with --old, a row is not deleted if a column that the source lacks has changed" {
@@ -642,17 +576,6 @@ family() {
     sql "SELECT nextval('q')" | is 50
 }
 
-@test "--date-format is for the file, and not for what the table holds" {
-    sql 'CREATE TABLE t (id int PRIMARY KEY, d date)' "INSERT INTO t VALUES (1, '2024-03-04'), (2, '2024-05-06')"
-    csv t.csv id,d 1,2024-03-04 2,2024-06-05
-    sync --date-format %Y-%d-%m t.csv | is 't: 0 inserted, 1 updated, 0 deleted, 1 unchanged'
-    rows | is '1|2024-04-03' '2|2024-05-06'
-    csv t.csv id,d 1,2024-04-03 2,2024-06-05
-    csv plan.csv TableName,Mode t,upsert
-    dl-migrate plan.csv --from . --to "$DB" --date-format %Y-%d-%m
-    rows | is '1|2024-03-04' '2|2024-05-06'
-}
-
 # How many rows the server has read, once it has counted so many updates to table t.
 rows_read() {
     case $KIND in
@@ -687,14 +610,4 @@ rows_read() {
     dl-migrate plan.csv --from . --to "$DB"
     on sqlite || [ $(($(rows_read 3) - before)) -lt 5000 ]
     sql 'SELECT * FROM t WHERE id < 3 ORDER BY id' | is '1|d' '2|e'
-}
-
-@test "a ? in a dollar-quoted literal is no parameter, so the scope is the one that was written" {
-    only_on postgres
-    sql 'CREATE TABLE t (id int PRIMARY KEY, name text)' "INSERT INTO t VALUES (1, '?'), (2, 'Bo')"
-    csv t.csv id,name '3,?'
-    # shellcheck disable=SC2016
-    csv plan.csv TableName,NeedToDelete,WhereCriteria 't,1,x.name = $q1$?$q1$ AND x.id > ?'
-    dl-migrate plan.csv --from . --to "$DB" --param 0
-    rows | is '2|Bo' '3|?'
 }

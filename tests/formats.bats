@@ -94,8 +94,8 @@ for _ in range(400):
 }
 
 @test "a plain file loads no library for archives" {
-    LD_DEBUG=files dl-derive a.csv 2>&1 | grep -c libarchive >loaded || true
-    is 0 <loaded
+    LD_DEBUG=files dl-derive a.csv 2>loaded
+    run -1 grep libarchive loaded
     zstd <a.csv | LD_DEBUG=files dl-derive 2>&1 | grep libarchive >/dev/null
 }
 

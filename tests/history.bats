@@ -391,3 +391,60 @@ are_filled_in_place() {
     apply -k id "${OPTIONS[@]}" --apply-deletes <d.csv
     are_filled_in_place
 }
+
+@test "a flag or a time that cannot be read is not taken for a closed row" {
+    sql 'CREATE TABLE t (id int, v int, since varchar(30), till varchar(30), flag varchar(9))' \
+        "INSERT INTO t VALUES (1, 1, '2024-01-01', '12/31/9999', 'Active'), (2, 1, '2024-01-01', NULL, 'Y')"
+    csv one.csv id,v 1,2
+    csv two.csv id,v 2,2
+    refused 'give --flag-values' sync -k id --history flag one.csv
+    refused 'give --flag-values' sync -k id --history flag two.csv
+    refused 'give --flag-values' sync -k id --soft-delete flag one.csv
+    refused 'not ISO 8601' sync -k id --history since,till one.csv
+    refused 'not ISO 8601' apply -k id --op upsert --history since,till <one.csv
+    sync -k id --history flag --flag-values Y,N two.csv
+    sql 'SELECT v, flag FROM t WHERE id = 2 ORDER BY v' | is '1|N' '2|Y'
+}
+
+@test "a version's start is neither stamped nor moved by the database" {
+    only_on postgres mariadb mysql
+    csv new.csv id,v 1,2
+    sql "CREATE TABLE t (id int, v int, till timestamp NULL,
+        since timestamp NULL $(on postgres || echo ON UPDATE CURRENT_TIMESTAMP))" "INSERT INTO t VALUES (1, 1, NULL, '2024-01-01')"
+    sync -k id --history since,till --as-of 2024-02-01 new.csv
+    sql 'SELECT since FROM t ORDER BY v' | is '2024-01-01 00:00:00' '2024-02-01 00:00:00'
+    trigger BEFORE INSERT t "$(on postgres || echo SET) NEW.since = '2020-01-01'"
+    csv new.csv id,v 1,3
+    refused 'from beginning at --as-of' sync -k id --history since,till --as-of 2024-03-01 new.csv
+}
+
+@test "a value that is equal under its rule opens no version when another column changes" {
+    sql 'CREATE TABLE t (id int, v varchar(9), w int, flag int)' "INSERT INTO t VALUES (1, 'a', 1, 1)"
+    csv new.csv id,v,w 1,A,2
+    sync -k id --as v:ci --fixed v --history flag --overwrite w new.csv
+    sql 'SELECT w, flag FROM t' | is '2|1'
+}
+
+@test "a soft-delete flag that is true by default needs --flag-values 0,1" {
+    sql "CREATE TABLE t (id int PRIMARY KEY, is_active $BOOL NOT NULL DEFAULT $TRUE)" 'INSERT INTO t (id) VALUES (1), (2)'
+    active() { sql "SELECT id FROM t WHERE is_active = $TRUE ORDER BY 1"; }
+    csv new.csv id 1 3
+    refused '--flag-values 0,1' sync --soft-delete is_active new.csv
+    refused '--flag-values 0,1' apply -k id --soft-delete is_active <<<$'_op,id\ninsert,1'
+    sync --soft-delete is_active --flag-values 0,1 new.csv | is 't: 1 inserted, 0 updated, 1 deleted, 1 unchanged'
+    active | is 1 3
+    dl-export "$DB" -t t --soft-delete is_active --flag-values 0,1 | cut -d, -f1 | sort | is 1 3 id
+    apply -k id --soft-delete is_active --flag-values 0,1 <<<$'_op,id\ninsert,2\ndelete,3'
+    active | is 1 2
+    sql 'SELECT count(*) FROM t' | is 3
+}
+
+@test "a soft-delete column of long text gets the time" {
+    only_on mariadb mysql sqlserver
+    for type in 'varchar(20)' "$TEXT"; do
+        sql "CREATE TABLE t (id int PRIMARY KEY, gone $type)" 'INSERT INTO t (id) VALUES (1), (2), (3)'
+        sync --soft-delete gone --as-of 2024-01-02 - <<<$'id\n1\n2'
+        apply -k id --soft-delete gone --as-of 2024-01-02 <<<$'_op,id\ndelete,2'
+        sql "SELECT id FROM t WHERE gone LIKE '2024-01-02%' ORDER BY 1" 'DROP TABLE t' | is 2 3
+    done
+}

@@ -9,7 +9,7 @@ SCANNER_SOURCES=(tests/scanners_agree.c lib/csv/scan.c lib/csv/scan_portable.c l
 }
 
 @test "they agree when spilled, under a weak hash and the sanitizers" {
-    ASAN_OPTIONS=detect_leaks=0 PATH=$BUILD/checked/bin:$PATH python3 "$ROOT/tests/model.py" 0 120
+    PATH=$BUILD/checked/bin:$PATH python3 "$ROOT/tests/model.py" 0 120
 }
 
 has_direct_file() {
@@ -29,7 +29,7 @@ has_direct_file() {
     mkfifo feed
     for command in 'dl-sort -k id' 'dl-diff -k id 1.csv' 'dl-lookup -k id 1.csv'; do
         read -ra words <<<"$command"
-        ASAN_OPTIONS=detect_leaks=0 "$BUILD/checked/bin/${words[0]}" "${words[@]:1}" feed -S 32M -T . -o got.csv &
+        "$BUILD/checked/bin/${words[0]}" "${words[@]:1}" feed -S 32M -T . -o got.csv &
         pid=$!
         exec 7>feed
         cat 2.csv >&7

@@ -35,8 +35,13 @@ loads_the_good_rows() {
     grep -F '8 rows of "new.csv" could not be loaded' said
     sed -n 1p r.csv | is id,name,mail,qty,kind,_line,_reason
     grep '^2,Bo,b,x,1,3,' r.csv
-    reason 3 qty && reason 5 NULL && reason 6 'check' && reason 7 'foreign key'
-    reason 8 'unique|duplicate' && reason 9 'duplicate key' && reason 11 'unique|duplicate'
+    reason 3 qty
+    reason 5 NULL
+    reason 6 check
+    reason 7 'foreign key'
+    reason 8 'unique|duplicate'
+    reason 9 'duplicate key'
+    reason 11 'unique|duplicate'
 }
 
 @test "each kind of bad row is set aside, and its key is not deleted" {

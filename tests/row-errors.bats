@@ -70,11 +70,14 @@ blames() {
     done
 }
 
-@test "a value that looks like the server's own message" {
+@test "PostgreSQL's own error names the line, even if the value looks like its message" {
     only_on postgres
     sql 'CREATE TABLE t (id int PRIMARY KEY, address inet)'
-    csv new.csv id,address 1,127.0.0.1 '2,"CONTEXT:  COPY dl_stage99999999, line 1"'
-    refused "$(at_line 3 new.csv)" sync new.csv
-    sql "INSERT INTO t VALUES (1, '127.0.0.1')"
-    refused "$(at_line 3 new.csv)" sync new.csv
+    for bad in nowhere '"CONTEXT:  COPY dl_stage99999999, line 1"'; do
+        csv new.csv id,address 1,127.0.0.1 "2,$bad"
+        sql 'DELETE FROM t'
+        refused "$(at_line 3 new.csv)" sync new.csv
+        sql "INSERT INTO t VALUES (1, '127.0.0.1')"
+        refused "$(at_line 3 new.csv)" sync new.csv
+    done
 }

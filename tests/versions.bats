@@ -125,8 +125,8 @@ prices() {
     fails 2 'takes no --duplicates' "${AT[@]}" --duplicates last sales.csv prices.csv
     fails 2 'cannot have the rule :num' "${AT[@]}" --as sold:num sales.csv prices.csv
     fails 2 'cannot be part of --key' dl-lookup -k sku --at sku --between from,to sales.csv prices.csv
-    run ! dl-lookup -k sku --at when --between from,to sales.csv prices.csv
-    [[ $output == *--at* && $output == *'"when"'* ]]
+    fails 1 'has no column "when"' dl-lookup -k sku --at when --between from,to sales.csv prices.csv
+    said --at
 }
 
 @test "versions agree with a plain model, in memory and spilled" {

@@ -59,6 +59,13 @@ struct strings strings_copy(struct strings list)
     return copy;
 }
 
+void strings_free(struct strings list)
+{
+    for (size_t i = 0; i < list.count; i++)
+        free((char *)list.items[i]);
+    free(list.items);
+}
+
 char *join_strings(const struct strings *parts, const char *separator)
 {
     struct buf out = {0};

@@ -47,6 +47,8 @@ struct strings {
 /* Both borrow the strings themselves. */
 void strings_add_all(struct strings *list, struct strings more);
 struct strings strings_copy(struct strings list);
+/* Frees the list and every string in it. */
+void strings_free(struct strings list);
 /* The parts that are neither NULL nor empty, with `separator` between them. */
 char *join_strings(const struct strings *parts, const char *separator);
 #define STRINGS(...)                                                                               \

@@ -208,12 +208,8 @@ void answer_add_value(struct answer *answer, struct span value)
 
 void answer_free(struct answer *answer)
 {
-    struct strings *lists[] = {&answer->names, &answer->values};
-    for (size_t list = 0; list < COUNT_OF(lists); list++) {
-        for (size_t i = 0; i < lists[list]->count; i++)
-            free((char *)lists[list]->items[i]);
-        free(lists[list]->items);
-    }
+    strings_free(answer->names);
+    strings_free(answer->values);
     *answer = (struct answer){0};
 }
 

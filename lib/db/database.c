@@ -105,8 +105,11 @@ static void parse_url(struct database *database, char *text)
     struct url url = {database};
     database->host = decoded(parts.hostText.first, parts.hostText.afterLast);
     database->port = decoded(parts.portText.first, parts.portText.afterLast);
-    if (parts.pathHead)
-        database->name = decoded(parts.pathHead->text.first, parts.pathHead->text.afterLast);
+    const UriPathSegmentA *last = parts.pathHead;
+    while (last && last->next && last->next->text.first != last->next->text.afterLast)
+        last = last->next;
+    if (last && parts.pathHead->text.first != parts.pathHead->text.afterLast)
+        database->name = decoded(parts.pathHead->text.first, last->text.afterLast);
     const char *user = parts.userInfo.first, *at = parts.userInfo.afterLast, *rest = text;
     if (user) {
         const char *colon = user + strcspn(user, ":@");

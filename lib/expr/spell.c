@@ -25,6 +25,8 @@ static void add_time(struct buf *out, struct instant time, struct data_type type
     bool has_fixed_scale = strchr(type_facts[type.id].parameters, 's') && type.scale != UNLIMITED;
     int places = has_fixed_scale ? type.scale : type.id != DT_MOMENT && time.nanoseconds ? 3 : 0;
     size_t start = out->size;
+    if (time.has_offset)
+        instant_fit_offset(&time);
     instant_add(out, &time);
     const char *point = memchr(out->data + start, '.', out->size - start);
     int written = point ? (int)(out->data + out->size - point) - 1 : 0;

@@ -83,12 +83,28 @@ static const char *flaw_among(unsigned parts)
     return NULL;
 }
 
+/* `percent` starts a conversion, whose flags strptime passes over. */
+static const char *letter_of(const char *percent)
+{
+    return percent + 1 + strspn(percent + 1, "_-^#0123456789EO");
+}
+
+bool date_format_has_date(const char *date_format)
+{
+    for (const char *at = date_format; (at = strchr(at, '%')) && *(at = letter_of(at)); at++) {
+        const struct conversion *found = find_conversion(*at);
+        if (found && found->parts & DATE)
+            return true;
+    }
+    return false;
+}
+
 const char *date_format_flaw(const char *date_format)
 {
     unsigned parts = 0;
     for (const char *at = date_format; (at = strchr(at, '%')); at++) {
-        const char *start = at++;
-        at += strspn(at, "_-^#0123456789EO"); /* flags, which strptime passes over */
+        const char *start = at;
+        at = letter_of(start);
         const char *spelled = alloc_string(span_between(start, at + !!*at));
         const struct conversion *found = find_conversion(*at);
         if (*at == 'Z')

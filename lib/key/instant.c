@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/ascii.h"
+#include "key/date_format.h"
 
 enum { LONGEST = 80, UNSET = -1 };
 /* The weekday of day 0. */
@@ -117,7 +118,8 @@ static bool read_format(const char *at, const char *date_format, struct tm *part
     parts->tm_gmtoff = UNSET;
     if (!(at = strptime(at, date_format, parts)))
         return false;
-    instant->has_date = true;
+    bool may_lack_date = parts->tm_year == 70 && parts->tm_mon == 0 && parts->tm_mday == 1;
+    instant->has_date = !may_lack_date || date_format_has_date(date_format);
     instant->has_time = parts->tm_hour != UNSET;
     parts->tm_hour = MAX(parts->tm_hour, 0);
     if ((instant->has_offset = parts->tm_gmtoff != UNSET))
@@ -265,8 +267,7 @@ void instant_add_offset(struct buf *out, const struct instant *instant)
 
 void instant_add_iso(struct buf *out, struct instant instant)
 {
-    if (instant.offset_seconds % 60) /* ISO 8601 has no room for the seconds, so it goes in UTC */
-        instant.offset_seconds = 0;
+    instant_fit_offset(&instant);
     instant_add(out, &instant);
     if (instant.has_offset && instant.has_time)
         instant_add_offset(out, &instant);

@@ -38,6 +38,13 @@ static inline bool instant_equal(const struct instant *a, const struct instant *
 void instant_add(struct buf *out, const struct instant *instant);
 /* As in +05:30. Any seconds are dropped. */
 void instant_add_offset(struct buf *out, const struct instant *instant);
+/* ISO 8601 has no room for an offset's seconds, so such an instant is to be written in UTC. */
+static inline void instant_fit_offset(struct instant *instant)
+{
+    if (instant->offset_seconds % 60)
+        instant->offset_seconds = 0;
+}
+
 /* Both, where it has an offset, so that the text reads back as the same instant. */
 void instant_add_iso(struct buf *out, struct instant instant);
 

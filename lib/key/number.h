@@ -30,6 +30,11 @@ void number_encode(struct buf *out, const struct number *number);
  * places. */
 void number_add_plain(struct buf *out, const struct number *number, int64_t scale);
 
+static inline bool number_is_finite(const struct number *number)
+{
+    return number->kind >= NUMBER_NEGATIVE && number->kind <= NUMBER_POSITIVE;
+}
+
 /* How many digits the value needs after the point. */
 static inline int64_t number_scale(const struct number *number)
 {

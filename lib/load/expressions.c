@@ -150,9 +150,7 @@ static const char *about_column(const struct load *load, const char *template,
 static const char *list_and_free(struct strings list)
 {
     const char *joined = join_strings(&list, list.count > 16 ? ",\n  " : ", ");
-    for (size_t i = 0; i < list.count; i++)
-        free((char *)list.items[i]);
-    free(list.items);
+    strings_free(list);
     return joined;
 }
 

@@ -140,7 +140,7 @@ static void reject_losses(const struct load *load, const char *lost)
         rejects_add(load->settings->rejects, (uint64_t)line, bad_value_kind(load),
                     buf_string(&reason));
     }
-    steps_free_values(rows);
+    strings_free(rows);
 }
 
 static void check_candidates(const struct load *load)

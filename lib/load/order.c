@@ -21,7 +21,7 @@ static struct turns read_lines(struct load *load, const char *table, const char 
         roles[i / 2] = *values.items[i + 1];
         APPEND(&turns.all, strtoll(values.items[i], NULL, 10));
     }
-    steps_free_values(values);
+    strings_free(values);
     if (turns.all.count >= FEWEST_TO_INDEX)
         load_index(load, table, "dl_line");
     return turns;

@@ -27,7 +27,7 @@ static void blame_all(struct load *load, bool is_sure, const char *query, const 
     struct strings lines = load->steps->values(load->steps, query, true);
     for (size_t i = 0; i < lines.count; i++)
         screens_blame(load, is_sure, strtoll(lines.items[i], NULL, 10), reason);
-    steps_free_values(lines);
+    strings_free(lines);
 }
 
 /* None unless all are written. */

@@ -26,13 +26,6 @@ const char *steps_session(const struct dialect *dialect, uint32_t lock_milliseco
                         ";\n");
 }
 
-void steps_free_values(struct strings values)
-{
-    for (size_t i = 0; i < values.count; i++)
-        free((char *)values.items[i]);
-    free(values.items);
-}
-
 const char *steps_change(struct steps *steps, const struct trial *trial)
 {
     const struct changes *changes = &trial->changes;

@@ -88,8 +88,6 @@ const char *steps_session(const struct dialect *dialect, uint32_t lock_milliseco
 /* The parts of statements.limit_waits. */
 const struct parts *steps_wait_parts(uint32_t lock_milliseconds, const struct parts *more);
 
-void steps_free_values(struct strings values);
-
 /* Answers with how many rows its counted change had, or NULL if it has none. */
 const char *steps_change(struct steps *steps, const struct trial *trial);
 /* Nothing is done for NULL or "". */

@@ -31,7 +31,7 @@ static void drop_same_rows(struct load *load)
             APPEND(&same, strtoll(staged.items[i], NULL, 10));
         }
     }
-    steps_free_values(staged);
+    strings_free(staged);
     set_aside_drop(load, same);
     free(same.items);
 }

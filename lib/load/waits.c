@@ -10,7 +10,7 @@ void waits_ask(const struct load *load, const char *query, struct waits *pairs)
         APPEND(pairs, (struct wait){strtoll(values.items[i], NULL, 10),
                                     strtoll(values.items[i + 1], NULL, 10)});
     }
-    steps_free_values(values);
+    strings_free(values);
 }
 
 int waits_compare(const void *left, const void *right)

@@ -269,8 +269,7 @@ static bool fits(const struct design *design, const struct designed_column *colu
             return false;
         value = span_from(value, 1);
     }
-    if (is_number && !all->has_nan && number_parse(value, &number) &&
-        (number.kind < NUMBER_NEGATIVE || number.kind > NUMBER_POSITIVE))
+    if (is_number && !all->has_nan && number_parse(value, &number) && !number_is_finite(&number))
         return false;
     if (type->kind == TYPE_TEXT && design->dialect->takes_rows_as_text &&
         utf16_units(value) > (size_t)type->size)

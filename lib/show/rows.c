@@ -179,7 +179,8 @@ static void put_footer(const struct grid *it)
     if (it->is_wrapped && !it->view->key_count)
         advice = "any column may be the key; name it with -k for shorter rows";
     else if (!it->is_wrapped && left_out)
-        advice = format("%zu more columns do not fit; use --select or --width", left_out);
+        advice = format("%zu more %s not fit; use --select or --width", left_out,
+                        left_out == 1 ? "column does" : "columns do");
     if (advice) {
         screen_put_wrapped(it->screen, span_of(advice), 0, DIM);
         screen_end_line(it->screen);

@@ -35,11 +35,6 @@ static bool fits_integer(struct span digits, int bits, bool is_unsigned)
     return negative ? value <= (is_unsigned ? 0 : limit) : value < limit;
 }
 
-static bool is_finite(const struct number *number)
-{
-    return number->kind >= NUMBER_NEGATIVE && number->kind <= NUMBER_POSITIVE;
-}
-
 /* Only the way that SQLite prints a number comes back as it was. */
 static enum fit fit_numeric_text(const struct fitting *it)
 {
@@ -49,7 +44,7 @@ static enum fit fit_numeric_text(const struct fitting *it)
         bare = span_from(bare, 1);
     while (bare.size && isspace((unsigned char)bare.data[bare.size - 1]))
         bare.size--;
-    if (!number_parse(bare, &number) || !is_finite(&number))
+    if (!number_parse(bare, &number) || !number_is_finite(&number))
         return FIT_OK;
     if (number.exponent < -3 || number.exponent > 19)
         return FIT_BECOMES_NUMBER;
@@ -134,7 +129,7 @@ static enum fit fit_number(const struct fitting *it)
     *it->value = span_trim(*it->value);
     if (!number_parse(*it->value, &number))
         return type->traits & TYPE_MONEY && type->traits & TYPE_LOOSE ? FIT_OK : FIT_WRONG_KIND;
-    if (!is_finite(&number))
+    if (!number_is_finite(&number))
         return fit_non_finite(it, &number);
     if (llabs(number.exponent) > MOST_DIGITS)
         return FIT_OUT_OF_RANGE;
@@ -172,7 +167,7 @@ static enum fit fit_number(const struct fitting *it)
 static enum fit fit_loose_bool(const struct fitting *it)
 {
     struct number number;
-    if (!number_parse(*it->value, &number) || !is_finite(&number) || number_scale(&number))
+    if (!number_parse(*it->value, &number) || !number_is_finite(&number) || number_scale(&number))
         return FIT_WRONG_KIND;
     if (llabs(number.exponent) > MOST_DIGITS)
         return FIT_OUT_OF_RANGE;
@@ -247,6 +242,7 @@ static enum fit fit_time(const struct fitting *it)
     bool keeps_offset = loose ? instant.has_offset : type->traits & TYPE_KEEPS_OFFSET;
     if (!keeps_offset)
         instant.offset_seconds = 0;
+    instant_fit_offset(&instant);
     instant.has_time = loose ? instant.has_time : type->kind != TYPE_DATE;
     if (type->traits & (TYPE_THIRDS | TYPE_MINUTES)) /* they refuse more digits than three */
         instant.nanoseconds -= instant.nanoseconds % instant_unit(3);

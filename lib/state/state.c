@@ -204,7 +204,9 @@ struct input *state_read(struct state *state)
     if (why)
         why = *why ? format("its state %s", why) : why;
     else if (copy->trailer.identity != identity)
-        why = "its state is damaged, or is from before a change to its columns or its server";
+        why =
+            "its state is for other columns than this load compares, or for another server, or is "
+            "damaged";
     else
         why = bring_up_to_date(state);
     if (why && *why)

@@ -14,7 +14,7 @@
     each(sqlite3_open_v2) each(sqlite3_close_v2) each(sqlite3_busy_timeout) \
     each(sqlite3_errmsg) each(sqlite3_extended_errcode) each(sqlite3_interrupt) \
     each(sqlite3_exec) each(sqlite3_prepare_v2) each(sqlite3_step) each(sqlite3_reset) \
-    each(sqlite3_finalize) each(sqlite3_changes) each(sqlite3_db_status) each(sqlite3_limit) \
+    each(sqlite3_finalize) each(sqlite3_changes) each(sqlite3_db_status) \
     each(sqlite3_get_autocommit) each(sqlite3_stmt_readonly) each(sqlite3_column_count) \
     each(sqlite3_column_name) each(sqlite3_column_decltype) each(sqlite3_column_text) \
     each(sqlite3_column_value) each(sqlite3_value_type) each(sqlite3_value_int64) \
