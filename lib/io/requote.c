@@ -21,19 +21,32 @@ void requote_start(struct requoter *it, struct span header, bool is_written)
         buf_add_span(&it->header, header);
 }
 
-/* The first line from `at` on that starts as the header does and is as long, or else `end`. */
+/* Which of sixteen places start as the header does, and end so where it would. */
+static inline sixteen suspects(const char *at, struct span header)
+{
+    sixteen first, last_letter, line_end;
+    memcpy(&first, at, sizeof first);
+    memcpy(&last_letter, at + header.size - 2, sizeof last_letter);
+    memcpy(&line_end, at + header.size - 1, sizeof line_end);
+    return (sixteen)((first == (uint8_t)header.data[0]) &
+                     (last_letter == (uint8_t)header.data[header.size - 2]) & (line_end == '\n'));
+}
+
+/* The first such place from `at` on, or else `end`. Every byte that we write comes by here. */
 static const char *find_suspect(const char *at, const char *end, struct span header)
 {
-    for (; end - at >= (ptrdiff_t)header.size; at += sizeof(sixteen)) {
-        sixteen first, last_letter, line_end;
-        memcpy(&first, at, sizeof first);
-        memcpy(&last_letter, at + header.size - 2, sizeof last_letter);
-        memcpy(&line_end, at + header.size - 1, sizeof line_end);
-        size_t found = sixteen_first(
-            (sixteen)((first == (uint8_t)header.data[0]) &
-                      (last_letter == (uint8_t)header.data[header.size - 2]) & (line_end == '\n')));
-        if (found < sizeof(sixteen))
-            return end - at >= (ptrdiff_t)(found + header.size) ? at + found : end;
+    enum { STEP = 6 * sizeof(sixteen) };
+    _Static_assert((size_t)STEP <= PADDING, "a step may start at the last byte");
+    for (; end - at >= (ptrdiff_t)header.size; at += STEP) {
+        sixteen any = {0};
+        for (size_t i = 0; i < STEP; i += sizeof(sixteen))
+            any |= suspects(at + i, header);
+        if (sixteen_first(any) == sizeof(sixteen))
+            continue;
+        while (sixteen_first(suspects(at, header)) == sizeof(sixteen))
+            at += sizeof(sixteen);
+        at += sixteen_first(suspects(at, header));
+        return end - at >= (ptrdiff_t)header.size ? at : end;
     }
     return end;
 }
