@@ -16,8 +16,10 @@ static inline bool is_tagged(struct span value)
 
 static inline bool reads_as_number(struct span value)
 {
+    /* Most text starts with a letter that neither Inf nor NaN does. */
+    char first = value.size ? (char)(*value.data | ' ') : 'a';
     struct number number;
-    return number_parse(value, &number);
+    return (first < 'a' || first == 'i' || first == 'n') && number_parse(value, &number);
 }
 
 #endif

@@ -7,6 +7,8 @@ from databases import PSQL, Database, Kind, MariaDB, Postgres, SQLite
 from racing import Race, Track, ask, shell
 from shapes import Shape
 
+NO_TLS = "sslmode=disable"  # for both, whose defaults differ
+
 
 def source_for_pgloader(source: Database) -> str:
     if isinstance(source, SQLite):
@@ -24,10 +26,11 @@ def copy(kind: Kind, shape: Shape, track: Track) -> None:
     """Each makes the table and its key. pgloader chooses other types, so only some are compared."""
     source = kind(shape.names)
     shell(f"{source.fill('source')} && dl-migrate --init '{source.url}' >plan.csv")
-    target = f"postgresql://{os.environ['PGUSER']}@localhost:{os.environ['PGPORT']}/copy"
+    target = f"postgresql://{os.environ['PGUSER']}@localhost:{os.environ['PGPORT']}/copy?{NO_TLS}"
+    pgloader = f"pgloader --quiet --root-dir $PWD/logs {source_for_pgloader(source)}"
     commands = {
-        "pgloader": f"pgloader --quiet --root-dir $PWD/logs {source_for_pgloader(source)} {target}",
-        "migrate": f"dl-migrate plan.csv --create --from '{source.url}' --to {target}",
+        "pgloader": f"{pgloader} '{target}'",
+        "migrate": f"dl-migrate plan.csv --create --from '{source.url}' --to '{target}'",
     }
     query = "SELECT concat(count(*), ' ', sum(id), ' ', sum(length(email))) FROM t"
     if kind is SQLite:
