@@ -137,7 +137,7 @@ static void run(struct own *own, char **operands, const struct options *options,
     for (char **more = operands + 1; *more; more++)
         add_target(own, *more);
     struct stat status;
-    const struct database *source =
+    migration->source =
         stat(own->from, &status) == 0 && S_ISDIR(status.st_mode) ? NULL : database_parse(own->from);
     if (own->targets_path)
         add_listed_targets(own, own->targets_path);
@@ -152,10 +152,11 @@ static void run(struct own *own, char **operands, const struct options *options,
         migrate_check_entry(migration, i);
     }
     state_make_folder(migration->syncs->state_folder);
-    if (source)
-        snapshot_of_database(migration, source);
-    else
+    migration->is_live = migrate_may_be_live(migration);
+    if (!migration->source)
         snapshot_of_folder(migration, own->from);
+    else if (!migration->is_live)
+        snapshot_of_database(migration);
     migrate_and_report(migration, out);
 }
 

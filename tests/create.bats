@@ -248,3 +248,30 @@ has_no_table() {
     dl-migrate rest.csv --check --from odd.db --to "$DB"
     sql 'SELECT count(*) FROM c' 'SELECT count(*) FROM d' | is 2 2
 }
+
+@test "a first copy needs no room for its source, unless a late value calls for another type" {
+    not_on mariadb mysql # which cannot take a table back
+    sqlite3 big.db "CREATE TABLE a (id integer PRIMARY KEY); CREATE TABLE t (id int PRIMARY KEY, n integer, k integer, a integer REFERENCES a);
+        WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 30000)
+        INSERT INTO t SELECT i, i, i, 1 FROM n; INSERT INTO a VALUES (1); CREATE VIEW v AS SELECT * FROM a"
+    csv plan.csv TableName,LookupColumns,TargetTable a,,a1 't,"id,k",t1'
+    dl-migrate plan.csv --create --temp-dir missing --from big.db --to "$DB"
+    dl-migrate plan.csv --check --from big.db --to "$DB"
+    copy=1
+    for change in "n = 'many'" "n = x'00'" 'n = 1, k = NULL'; do
+        sqlite3 big.db "UPDATE t SET $change WHERE id = 29999"
+        sed -i "s/[0-9]\$/$((++copy))/" plan.csv
+        dl-migrate plan.csv --create --from big.db --to "$DB" 2>said | awk 'NR > 1 { print $3 }' | is 1 30000
+        grep -c 'table "a.*view v' said | is 1
+        dl-migrate plan.csv --check --from big.db --to "$DB"
+    done
+}
+
+@test "a number that comes twice, far apart, is not made a key in SQLite" {
+    only_on postgres
+    sql 'CREATE TABLE t (id serial, shop int, PRIMARY KEY (id, shop))' \
+        'INSERT INTO t (shop) SELECT 1 FROM generate_series(1, 30000)' 'INSERT INTO t VALUES (1, 2)'
+    csv plan.csv TableName t
+    dl-migrate plan.csv --create --from "$DB" --to copy.db
+    sqlite3 copy.db 'SELECT count(*) FROM t' | is 30001
+}

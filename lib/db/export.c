@@ -56,6 +56,18 @@ void export_narrow(struct export *export, const char *condition)
     export->query = NULL;
 }
 
+struct export export_first_rows(struct export export, const struct dialect *dialect, size_t count)
+{
+    struct strings columns = {0};
+    for (size_t i = 0; i < export.count; i++)
+        APPEND(&columns, format("x.%s", quote_name(dialect, export.items[i].name)));
+    const char *rest = format("%s FROM %s\n", join_strings(&columns, ", "), export.from);
+    export.from = format("(%s) x", FILL(dialect->phrases->first_rows,
+                                        {"count", format("%zu", count)}, {"rest", rest}));
+    export.query = NULL;
+    return export;
+}
+
 const char *export_value(const struct connection *connection, const struct export_column *column)
 {
     const struct driver *driver = connection->driver;

@@ -31,6 +31,8 @@ struct export export_of_query(struct connection *connection, const char *query);
 void export_tag(struct export *export, const struct dialect *dialect);
 /* Adds a WHERE clause, unless the condition is "". */
 void export_narrow(struct export *export, const char *condition);
+/* Any `count` of its rows. */
+struct export export_first_rows(struct export export, const struct dialect *dialect, size_t count);
 
 struct strings export_names(const struct export *export);
 /* What is selected for a column. */

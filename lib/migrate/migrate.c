@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "io/child.h"
+#include "migrate/snapshot.h"
 
 static struct outcome *own_outcome;
 
@@ -49,7 +50,7 @@ static void await_one(const struct migration *migration, const pid_t *children)
     for (size_t i = 0; i < migration->targets.count; i++) {
         const struct target *target = &migration->targets.items[i];
         if (children[i] == ended && target->outcome->verdict != VERDICT_DONE &&
-            !*target->outcome->error) {
+            !*target->outcome->error && !target->outcome->needs_snapshot) {
             note_error(target->outcome, format("its process %s", child_describe_end(status)));
             notice("target %s: %s", quoted(target->database->label), target->outcome->error);
         }
@@ -62,7 +63,7 @@ void migrate_make_folder(const char *path)
         fail_system("could not create the folder %s", quoted(path));
 }
 
-void migrate(struct migration *migration, size_t verdicts[VERDICTS])
+static void load_targets(struct migration *migration)
 {
     const struct resources *all = &migration->resources;
     size_t count = migration->targets.count;
@@ -84,6 +85,26 @@ void migrate(struct migration *migration, size_t verdicts[VERDICTS])
             children[i] = start_target(migration, i, &share);
     }
     free(children);
-    for (size_t i = 0; i < count; i++)
+}
+
+bool migrate_may_be_live(const struct migration *migration)
+{
+    return migration->create && migration->source && migration->targets.count == 1 &&
+           !migration->targets.items->database->engine->dialect->ddl_commits &&
+           !migration->script_folder && !migration->reject_folder && !migration->only_compares &&
+           !migration->dry_run && !migration->syncs->state_folder;
+}
+
+void migrate(struct migration *migration, size_t verdicts[VERDICTS])
+{
+    load_targets(migration);
+    if (migration->is_live && migration->targets.items->outcome->needs_snapshot) {
+        migration->is_live = false;
+        diag_commit_refused();
+        snapshot_of_database(migration);
+        diag_commit_begins();
+        load_targets(migration);
+    }
+    for (size_t i = 0; i < migration->targets.count; i++)
         verdicts[migration->targets.items[i].outcome->verdict]++;
 }

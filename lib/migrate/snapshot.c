@@ -22,12 +22,11 @@ static struct export export_of_entry(const struct plan_tables *tables, const str
     return chosen;
 }
 
-void snapshot_of_database(struct migration *migration, const struct database *database)
+/* Gives every sync its export, on a connection that sees one state of the source. */
+static struct connection *open_source(const struct migration *migration)
 {
     const struct plan *plan = &migration->plan;
-    struct connection *connection = connection_open(database, ACCESS_READ);
-    migration->source = database;
-    migration->snapshot = spill_new(migration->resources.temp_dir);
+    struct connection *connection = connection_open(migration->source, ACCESS_READ);
     connection_hold_still(connection);
     struct plan_tables tables = plan_read_tables(plan, PLAN_IN_SOURCE, connection);
     if (migration->create)
@@ -40,15 +39,32 @@ void snapshot_of_database(struct migration *migration, const struct database *da
         const struct table *table =
             catalog_require(&tables.catalog, plan_table_name(&tables, entry));
         extract->export = export_of_entry(&tables, entry, table, connection);
+        extract->export.name = format("the source's %s", extract->export.name);
         extract->table = entry->select ? NULL : table;
     }
-    for (const struct sync *each = migration->syncs; each < migration->syncs + plan->count;
-         each++) {
-        sync_start_export(each, connection);
-        extract_keep(each->extract, &migration->snapshot);
-        each->extract->kept.name = format("the source's %s", each->extract->export.name);
+    return connection;
+}
+
+void snapshot_of_database(struct migration *migration)
+{
+    struct connection *connection = open_source(migration);
+    migration->snapshot = spill_new(migration->resources.temp_dir);
+    for (size_t i = 0; i < migration->plan.count; i++) {
+        sync_start_export(&migration->syncs[i], connection);
+        extract_keep(migration->syncs[i].extract, &migration->snapshot);
     }
     connection_close(connection);
+}
+
+void snapshot_live(const struct migration *migration, bool *outgrew_design)
+{
+    struct connection *connection = open_source(migration);
+    for (size_t i = 0; i < migration->plan.count; i++) {
+        struct extract *extract = migration->syncs[i].extract;
+        sync_start_export(&migration->syncs[i], connection);
+        extract->live = connection;
+        extract->outgrew_design = outgrew_design;
+    }
 }
 
 /* How well a file's name suits a table: 0 for not at all. */

@@ -1,9 +1,12 @@
 /* Turns each entry of the plan into a sync, and applies them all to one database. */
 #include <ctype.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "load/cascade.h"
 #include "migrate/migrate.h"
+#include "migrate/snapshot.h"
+#include "schema/survey.h"
 #include "script/script.h"
 #include "state/state.h"
 #include "sync/create.h"
@@ -164,6 +167,25 @@ static void refuse_one_table_twice(const struct plan *plan, const struct sync *s
                         syncs[i].settings.catalog->columns.owner, plan->items[earlier].line);
 }
 
+/* Ends a live try that has changed nothing. */
+static noreturn void ask_for_snapshot(const struct migration *migration)
+{
+    migration->targets.items->outcome->needs_snapshot = true;
+    _exit(EXIT_SUCCESS);
+}
+
+/* Only a load of new tables is sure to read each source once, in turn, and to lock none of it. */
+static void go_live(const struct migration *migration, struct run *run,
+                    const struct plan_tables *tables)
+{
+    for (size_t i = 0; i < migration->plan.count; i++)
+        if (catalog_find(&tables->catalog, plan_table_name(tables, &migration->plan.items[i])))
+            ask_for_snapshot(migration);
+    if (connection_leads_to(run->connection, migration->source))
+        ask_for_snapshot(migration);
+    snapshot_live(migration, &migration->targets.items->outcome->needs_snapshot);
+}
+
 static struct sync *plan_syncs(const struct migration *migration, size_t index, struct run *run,
                                const struct resources *resources)
 {
@@ -171,6 +193,8 @@ static struct sync *plan_syncs(const struct migration *migration, size_t index, 
     const struct database *database = migration->targets.items[index].database;
     struct plan_tables tables = run ? plan_read_tables(plan, PLAN_IN_TARGET, run->connection)
                                     : (struct plan_tables){plan, PLAN_IN_TARGET, {database}};
+    if (migration->is_live)
+        go_live(migration, run, &tables);
     bool is_own_source = run && migration->no_load && migration->source &&
                          connection_leads_to(run->connection, migration->source);
     struct sync *syncs = NEW_ARRAY(struct sync, plan->count);
@@ -189,6 +213,8 @@ static struct sync *plan_syncs(const struct migration *migration, size_t index, 
     create_design(syncs, plan->count, database->engine->dialect);
     refuse_one_table_twice(plan, syncs);
     for (size_t i = 0; i < plan->count; i++) {
+        if (migration->is_live && survey_needs_every_row(syncs[i].design))
+            ask_for_snapshot(migration);
         for (size_t later = i + 1; later < plan->count; later++)
             syncs[i].settings.refers_ahead |=
                 table_refers_to(syncs[i].settings.catalog, syncs[later].settings.catalog);
@@ -238,6 +264,8 @@ void migrate_target(const struct migration *migration, size_t index,
     if (!script && !checks)
         take_turns(run, syncs, plan->count);
     stage_all(syncs, plan->count, steps);
+    if (migration->is_live)
+        connection_close(syncs->extract->live);
     sync_apply(syncs, plan->count, steps, migration->dry_run);
     for (size_t i = 0; i < plan->count; i++)
         note_tallies(target->outcome->tallies[i], &syncs[i]);

@@ -62,8 +62,10 @@ static struct reference carry_reference(struct design *design, const struct refe
                            : columns_find(&parent->target->columns, from->parent_columns.items[i]);
         if (!own || (!other && existing == NO_COLUMN))
             return to;
-        if (other && design->origin.dialect != design->dialect)
+        if (other && design->origin.dialect != design->dialect) {
             ladder_fix(design, own, *other->ladder.items);
+            own->is_surveyed |= other->is_surveyed; /* for survey_guard */
+        }
         APPEND(&to.columns, own->name);
         APPEND(&to.parent_columns,
                other ? other->name : parent->target->columns.names.items[existing]);
@@ -150,7 +152,15 @@ static void promote_to_key(struct design *design, const struct designed_column *
     struct unique_index old = *design->table.indexes.items;
     old.is_primary = false;
     design->table.indexes.items->columns = strings_copy(*STRINGS(column->name));
-    APPEND(&design->table.indexes, old);
+    size_t place = 1; /* that of an index which the new key makes needless, or the end */
+    while (place < design->table.indexes.count &&
+           strcmp(join_strings(&design->table.indexes.items[place].columns, "\n"), column->name) !=
+               0)
+        place++;
+    if (place < design->table.indexes.count)
+        design->table.indexes.items[place] = old;
+    else
+        APPEND(&design->table.indexes, old);
     APPEND(&design->left_out, format("the primary key on %s, which is now a unique index",
                                      join_strings(&old.columns, ", ")));
 }

@@ -19,7 +19,7 @@ struct survey {
     struct numbers serials;
 };
 
-enum finding { ALL_FIT = 0, WIDENED = 1, FOUND_NULL = 2, TOO_LONG = 4 };
+enum finding { ALL_FIT = 0, WIDENED = 1, FOUND_NULL = 2, TOO_LONG = 4, MISFIT = 8 };
 
 static struct designed_column *serial_in_wider_key(const struct design *design)
 {
@@ -30,6 +30,14 @@ static struct designed_column *serial_in_wider_key(const struct design *design)
             return column;
     }
     return NULL;
+}
+
+bool survey_needs_every_row(const struct design *design)
+{
+    for (size_t i = 0; i < design->count; i++)
+        if (design->items[i].is_distinct)
+            return true;
+    return false;
 }
 
 bool survey_is_needed(const struct design *design)
@@ -44,10 +52,12 @@ static enum finding try_value(const struct design *design, struct designed_colum
                               struct span value, struct buf *scratch)
 {
     const char **before = column->ladder.items;
-    if (!ladder_climb(design, column, value, scratch) && column->index_width &&
-        column->type.kind == TYPE_TEXT)
+    bool fits = ladder_climb(design, column, value, scratch);
+    if (!fits && column->index_width && column->type.kind == TYPE_TEXT)
         return TOO_LONG;
-    return column->ladder.items == before ? ALL_FIT : WIDENED;
+    if (column->ladder.items != before)
+        return WIDENED;
+    return fits ? ALL_FIT : MISFIT;
 }
 
 /* Returns its findings. `columns` are the design's own, or a copy. */
@@ -93,13 +103,18 @@ static void note_serials(struct survey *it, const struct block *rows)
     fields_free(&fields);
 }
 
+static struct designed_column *copy_columns(const struct design *design)
+{
+    return memcpy(NEW_ARRAY(struct designed_column, design->count), design->items,
+                  design->count * sizeof *design->items);
+}
+
 static void survey_block(void *context, struct block *rows)
 {
     struct survey *it = context;
     struct design *design = it->design;
-    struct designed_column *copy = NEW_ARRAY(struct designed_column, design->count);
     pthread_mutex_lock(&it->lock);
-    memcpy(copy, design->items, design->count * sizeof *copy);
+    struct designed_column *copy = copy_columns(design);
     size_t widenings = it->widenings;
     pthread_mutex_unlock(&it->lock);
     bool fits = try_rows(design, copy, rows) == ALL_FIT;
@@ -140,4 +155,37 @@ bool survey_rows(struct design *design, struct reader *rows, size_t threads)
         it.serial->is_distinct = are_distinct(it.serials);
     free(it.serials.items);
     return !it.was_widened_late;
+}
+
+struct guard {
+    const struct design *design;
+    bool *is_outgrown;
+};
+
+static void *guard_every_part(void *guard, struct block *sample)
+{
+    (void)sample;
+    return guard;
+}
+
+static const char *guard_block(void *context, struct block *rows)
+{
+    const struct guard *guard = context;
+    struct designed_column *copy = copy_columns(guard->design);
+    if (try_rows(guard->design, copy, rows) != ALL_FIT) {
+        *guard->is_outgrown = true;
+        fail("%s has values that its first rows did not show, so the copy starts again",
+             rows->reader->name);
+    }
+    free(copy);
+    return NULL;
+}
+
+void survey_guard(const struct design *design, struct reader *rows, bool *is_outgrown)
+{
+    if (!survey_is_needed(design))
+        return;
+    struct guard *guard = NEW(struct guard);
+    *guard = (struct guard){design, is_outgrown};
+    rows->reviser = (struct reviser){guard_every_part, guard_block, guard};
 }

@@ -3,6 +3,7 @@
 #include "db/catalog.h"
 #include "load/cascade.h"
 #include "load/expressions.h"
+#include "schema/design.h"
 #include "state/state.h"
 #include "sync/bad_rows.h"
 #include "sync/capture.h"
@@ -178,6 +179,8 @@ struct strings sync_missing_columns(const struct sync *sync)
 
 void sync_notice(const struct sync *sync)
 {
+    if (sync->design)
+        design_notice(sync->design);
     for (size_t i = 0; i < sync->added_columns.count; i++)
         notice("the column %s is new to %s", quoted(sync->added_columns.items[i]),
                sync->settings.catalog->columns.owner);

@@ -32,7 +32,7 @@ static struct strings unloaded_columns(const struct sync *sync, const struct col
 /* Closes the rows. Bad ones are passed over here, and left for the load to report. */
 static void survey(const struct sync *sync, struct reader *rows, const struct strings *key)
 {
-    for (;; rows = extract_open(sync->extract, key)) {
+    for (;; rows = extract_open_to_design(sync->extract, key)) {
         rejects_new(rows, false, sync->resources->temp_dir);
         spelling_watch(rows, sync->settings.rules, true);
         bool is_settled = survey_rows(sync->design, rows, sync->resources->threads);
@@ -46,7 +46,7 @@ static void design_one(struct sync *sync, const struct dialect *dialect)
 {
     const struct load_settings *settings = &sync->settings;
     struct strings key = rules_key_names(settings->rules);
-    struct reader *rows = extract_open(sync->extract, &key);
+    struct reader *rows = extract_open_to_design(sync->extract, &key);
     struct origin origin = origin_of(sync->extract, &rows->columns);
     if (!origin.dialect)
         origin.types = parquet_types(kept_open(&sync->extract->kept), rows->columns.names.count);
@@ -139,7 +139,6 @@ static void create_table(const struct design *design, struct steps *steps)
     steps_statement(steps, steps->dialect->statements->suspend_references);
     steps_statement(steps, design->create);
     steps_statement(steps, steps->dialect->statements->resume_references);
-    design_notice(design);
 }
 
 static void add_constraints(const struct sync *syncs, size_t count, struct steps *steps)

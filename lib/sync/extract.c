@@ -3,6 +3,8 @@
 #include "csv/rejects.h"
 #include "state/source.h"
 
+enum { SAMPLE_ROWS = 10000 };
+
 void extract_start_export(struct extract *extract, struct connection *connection,
                           const char *state_folder)
 {
@@ -18,14 +20,28 @@ void extract_keep(struct extract *extract, struct spill *spill)
     extract->unread = NULL;
 }
 
-struct reader *extract_open(struct extract *extract, const struct strings *wanted)
+static struct reader *read_input(const struct extract *extract, struct input *input,
+                                 const struct strings *wanted)
 {
-    struct input *input = extract->unread ? extract->unread : kept_open(&extract->kept);
-    extract->unread = NULL;
     if (!extract->dialect)
         return reader_open(input, rejects_layout(input, extract->layout), wanted);
     struct reader *reader = reader_open_bare(input, export_names(&extract->export));
     reader->layout = extract->layout;
     reader->columns = columns_rename(reader->columns, &extract->layout->renames);
     return reader;
+}
+
+struct reader *extract_open(struct extract *extract, const struct strings *wanted)
+{
+    struct input *input = extract->unread ? extract->unread : kept_open(&extract->kept);
+    extract->unread = NULL;
+    return read_input(extract, input, wanted);
+}
+
+struct reader *extract_open_to_design(struct extract *extract, const struct strings *wanted)
+{
+    if (!extract->live)
+        return extract_open(extract, wanted);
+    struct export sample = export_first_rows(extract->export, extract->dialect, SAMPLE_ROWS);
+    return read_input(extract, export_input(extract->live, &sample), wanted);
 }

@@ -15,6 +15,11 @@ struct extract {
     struct export export;
     const struct table *table; /* if the export has just its columns */
     struct state *state;
+    /* If set, the rows are not kept, but read from here as they are loaded. A new table is then
+     * designed from the first of them. If a later one proves that wrong, the run fails, and sets
+     * *outgrew_design. */
+    struct connection *live;
+    bool *outgrew_design;
 };
 
 /* Starts on the export, which is set by then. `state_folder` may be NULL. */
@@ -24,5 +29,7 @@ void extract_start_export(struct extract *extract, struct connection *connection
 void extract_keep(struct extract *extract, struct spill *spill);
 /* `wanted` finds a file's header. */
 struct reader *extract_open(struct extract *extract, const struct strings *wanted);
+/* The rows that a new table is designed from: all of them, unless they are live. */
+struct reader *extract_open_to_design(struct extract *extract, const struct strings *wanted);
 
 #endif

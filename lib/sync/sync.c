@@ -6,6 +6,7 @@
 #include "load/reconcile.h"
 #include "load/set_aside.h"
 #include "load/surplus.h"
+#include "schema/survey.h"
 #include "spelling/spelling.h"
 #include "sync/bad_rows.h"
 #include "sync/create.h"
@@ -169,6 +170,8 @@ void sync_stage(struct sync *sync, struct steps *steps, size_t part)
         spelling_require_use(sync->source, &rules->comparing);
     /* Now, since the first rows may be read before the sides are made. */
     spelling_watch(sync->source, &rules->comparing, false);
+    if (sync->design && sync->extract->live)
+        survey_guard(sync->design, sync->source, sync->extract->outgrew_design);
     settings->witnesses = from && rules->has_loose_key ? witnesses_of(sync) : WITNESS_NONE;
     struct reader *source = sync->extract->dialect
                                 ? convert_reader(sync->source, rules->conversions, steps->dialect)

@@ -68,8 +68,8 @@ uint64_t sync_rejected(const struct sync *sync);
 /* The table's columns that the source lacks, other than those that the load or the database sets.
  */
 struct strings sync_missing_columns(const struct sync *sync);
-/* Says what else happened, even when nobody is watching: cascades, rows set aside, and new columns.
- */
+/* Says what else happened, even when nobody is watching: what a new table lacks, new columns,
+ * rows set aside, and cascades. */
 void sync_notice(const struct sync *sync);
 
 #endif
