@@ -6,7 +6,7 @@
 
 static const struct cli_command command = {
     "dl-applysql",
-    "-t TABLE -k KEY [OPTION]... [FILE]",
+    "-t TABLE [-k KEY] [OPTION]... [FILE]",
     "Prints a script that applies a delta in one checked transaction, or changes nothing.",
     "  dl-diff -k id new.csv old.csv | dl-applysql -t customer -k id | psql mydb\n"
     "  dl-applysql --dialect sqlite -t customer -k id --apply-deletes delta.csv | sqlite3 "

@@ -153,6 +153,7 @@ END
     csv new.csv id,phone2,name 1,5,a
     dl-diff -k id --drop phone --exit-code new.csv new.csv | is _op,id,phone2,name
     fails 1 'did you mean "name"?' dl-diff -k id --drop nmae new.csv new.csv
+    fails 1 'did you mean "name"?' dl-diff -k id --drop nam new.csv new.csv
 }
 
 @test "fixed widths are trimmed, count characters, and may end raggedly" {

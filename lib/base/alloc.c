@@ -59,6 +59,14 @@ struct strings strings_copy(struct strings list)
     return copy;
 }
 
+bool strings_equal(struct strings a, struct strings b)
+{
+    for (size_t i = 0; i < a.count && a.count == b.count; i++)
+        if (strcmp(a.items[i], b.items[i]) != 0)
+            return false;
+    return a.count == b.count;
+}
+
 void strings_free(struct strings list)
 {
     for (size_t i = 0; i < list.count; i++)

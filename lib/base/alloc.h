@@ -47,6 +47,7 @@ struct strings {
 /* Both borrow the strings themselves. */
 void strings_add_all(struct strings *list, struct strings more);
 struct strings strings_copy(struct strings list);
+bool strings_equal(struct strings a, struct strings b);
 /* Frees the list and every string in it. */
 void strings_free(struct strings list);
 /* The parts that are neither NULL nor empty, with `separator` between them. */

@@ -40,11 +40,20 @@ bool columns_are_near(const char *given, const char *known)
     return remoteness(given, known) != SIZE_MAX;
 }
 
+/* As phone2 is of phone. */
+static bool is_numbered_form(const char *numbered, const char *name)
+{
+    size_t size = strlen(name);
+    return strncasecmp(numbered, name, size) == 0 &&
+           numbered[size + strspn(numbered + size, "_ 0123456789")] == '\0';
+}
+
 bool columns_has_slip_for(const struct columns *columns, const char *name)
 {
     for (size_t i = 0; i < columns->names.count; i++) {
         const char *known = columns->names.items[i];
-        if (remoteness(name, known) <= 2 && !strcasestr(known, name) && !strcasestr(name, known))
+        if (remoteness(name, known) <= 2 && !is_numbered_form(known, name) &&
+            !is_numbered_form(name, known))
             return true;
     }
     return false;

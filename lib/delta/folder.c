@@ -34,21 +34,13 @@ static struct reader *open_part(struct folder *folder)
     return part;
 }
 
-static bool have_same_names(const struct strings *a, const struct strings *b)
-{
-    for (size_t i = 0; i < a->count && a->count == b->count; i++)
-        if (strcmp(a->items[i], b->items[i]) != 0)
-            return false;
-    return a->count == b->count;
-}
-
 static bool take_from_parts(struct reader *reader, struct block *block)
 {
     struct folder *folder = reader->context;
     while (folder->part && !reader_next(folder->part, &folder->block)) {
         reader_close(folder->part);
         folder->part = folder->next < folder->parts ? open_part(folder) : NULL;
-        if (folder->part && !have_same_names(&folder->part->columns.names, &reader->columns.names))
+        if (folder->part && !strings_equal(folder->part->columns.names, reader->columns.names))
             fail("%s does not have the same header as the first part", folder->part->name);
     }
     if (!folder->part)

@@ -187,8 +187,6 @@ static void write_delta_header(struct output *out, struct strings written,
     struct strings names = {0};
     bool with_old = settings->with_old;
     APPEND(&names, DELTA_OP);
-    if (settings->with_lines)
-        APPEND(&names, "_line");
     for (size_t i = 0; i < written.count; i++) {
         if (!strcmp(written.items[i], DELTA_OP) || !strcmp(written.items[i], DELTA_CHANGED))
             fail("a column named %s would make the delta ambiguous\nleave it out with --drop",

@@ -67,8 +67,8 @@ struct strings joined_names(const struct columns *source, const struct columns *
     for (size_t i = 0; i < names.count; i++)
         if (i != source->names.count && strcmp(names.items[i], JOINED_MARK) == 0)
             fail("%s already has a column named " JOINED_MARK
-                 ", which would make the joined stream "
-                 "ambiguous\nrename it with --map, or leave it out with dl-derive --select",
+                 ", which would make the joined stream ambiguous\n"
+                 "rename it with --map, or leave it out with dl-derive --select",
                  i < source->names.count ? source->owner : target->owner);
     return names;
 }

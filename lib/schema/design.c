@@ -83,8 +83,7 @@ static bool add_index(struct design *design, const struct strings *names, bool i
         APPEND(&index.columns, column->name);
     }
     for (size_t i = 0; i < design->table.indexes.count; i++)
-        if (strcmp(join_strings(&design->table.indexes.items[i].columns, "\n"),
-                   join_strings(&index.columns, "\n")) == 0)
+        if (strings_equal(design->table.indexes.items[i].columns, index.columns))
             return true;
     APPEND(&design->table.indexes, index);
     return true;

@@ -141,8 +141,8 @@ static bool has_primary_key(const struct design *design)
 
 static bool is_whole_key(const struct design *design, const struct designed_column *column)
 {
-    return has_primary_key(design) && design->table.indexes.items->columns.count == 1 &&
-           strcmp(*design->table.indexes.items->columns.items, column->name) == 0;
+    return has_primary_key(design) &&
+           strings_equal(design->table.indexes.items->columns, *STRINGS(column->name));
 }
 
 /* Where only a whole primary key can be numbered, a numbered part of a key takes the key's place,
@@ -154,8 +154,7 @@ static void promote_to_key(struct design *design, const struct designed_column *
     design->table.indexes.items->columns = strings_copy(*STRINGS(column->name));
     size_t place = 1; /* that of an index which the new key makes needless, or the end */
     while (place < design->table.indexes.count &&
-           strcmp(join_strings(&design->table.indexes.items[place].columns, "\n"), column->name) !=
-               0)
+           !strings_equal(design->table.indexes.items[place].columns, *STRINGS(column->name)))
         place++;
     if (place < design->table.indexes.count)
         design->table.indexes.items[place] = old;

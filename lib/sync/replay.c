@@ -45,11 +45,7 @@ struct replaying {
 static void check_header(const struct replaying *it)
 {
     const struct reader *delta = it->sync->source;
-    struct strings wanted = saved_header(&it->table->columns.names);
-    bool is_same = wanted.count == delta->columns.names.count;
-    for (size_t i = 0; i < wanted.count && is_same; i++)
-        is_same = strcmp(wanted.items[i], delta->columns.names.items[i]) == 0;
-    if (!is_same)
+    if (!strings_equal(saved_header(&it->table->columns.names), delta->columns.names))
         fail("%s is not a delta that --delta saved from %s as it is now: its columns differ",
              delta->name, it->table->columns.owner);
 }
