@@ -275,3 +275,33 @@ has_no_table() {
     dl-migrate plan.csv --create --from "$DB" --to copy.db
     sqlite3 copy.db 'SELECT count(*) FROM t' | is 30001
 }
+
+@test "SQLite's storage classes survive a copy from a STRICT table or a query" {
+    only_on sqlite
+    sqlite3 odd.db "CREATE TABLE t (id int PRIMARY KEY, a, b blob); INSERT INTO t VALUES (1, 1, x'41'), (2, 2.5, 'b'), (3, '007', NULL)"
+    queries=('SELECT * FROM t' 'SELECT id + 0 AS id, coalesce(a, a) AS a, b FROM t')
+    if sqlite3 odd.db 'CREATE TABLE strict (id int PRIMARY KEY, a any, b any) STRICT; INSERT INTO strict SELECT * FROM t'; then
+        queries+=('SELECT * FROM strict')
+        sync --create --source-table strict odd.db
+        sql 'SELECT quote(a), quote(b) FROM t' | is "1|X'41'" "2.5|'b'" "'007'|NULL"
+    fi
+    for query in "${queries[@]}"; do
+        sql 'DROP TABLE IF EXISTS t'
+        timeout 20 dl-sync -t t -k id --create --source-query "$query" odd.db "$DB"
+        sql 'SELECT quote(a), quote(b) FROM t' | is "1|X'41'" "2.5|'b'" "'007'|NULL"
+        sync --check --source-query "$query" odd.db
+    done
+}
+
+@test "a first copy counts all its rows, and names what a plan's row lacks or an orphan breaks" {
+    shop
+    sqlite3 shop.db "CREATE TABLE many (id int PRIMARY KEY);
+        WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 11000) INSERT INTO many SELECT * FROM n"
+    csv many.csv TableName,SyncOptions 'many,--expect-rows 11000'
+    dl-migrate many.csv --create --from shop.db --to "$DB"
+    csv keyless.csv TableName,SelectCriteria orders,id
+    fails 1 LookupColumns dl-migrate keyless.csv --create --from shop.db --to "$DB"
+    sqlite3 shop.db 'INSERT INTO orders (id, customer) VALUES (12, 99)'
+    run -1 dl-migrate plan.csv --create --from shop.db --to "$DB"
+    [[ $(grep -v 'not carried' <<<"$output") = *orders* ]]
+}

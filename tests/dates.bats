@@ -103,3 +103,18 @@ END
     csv new.csv at '01.01.1970 10.30'
     dl-derive --date-format 'at=%d.%m.%Y %H.%M' new.csv | is at '1970-01-01 10:30:00'
 }
+
+@test "a run of digits must be as long as its format" {
+    csv new.csv id,day 1,01122024
+    dl-derive --as day:time --date-format day=%d%m%Y new.csv | is id,day 1,2024-12-01
+    csv new.csv id,day 1,1122024
+    fails 1 'line 2' dl-sort -k day:time --date-format %d%m%Y new.csv
+    csv new.csv id,day '1,1122024 10:00'
+    fails 1 'line 2' dl-sort -k day:time --date-format '%d%m%Y %H:%M' new.csv
+}
+
+@test "formats that would be ignored, for want of a column of times, are refused" {
+    csv new.csv id,day 1,03/04/2024
+    fails 2 'none is known to be one' dl-diff -k id --date-format %d/%m/%Y --target-date-format %m/%d/%Y new.csv new.csv
+    fails 2 '--target-date-format is for' dl-diff -k id --date-format day=%d/%m/%Y --target-date-format %d/%m/%Y new.csv new.csv
+}

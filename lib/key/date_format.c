@@ -99,6 +99,16 @@ bool date_format_has_date(const char *date_format)
     return false;
 }
 
+size_t date_format_leading_digits(const char *date_format)
+{
+    size_t digits = 0, parts = 0;
+    for (const char *at = date_format; *at == '%' && at[1] && strchr("YymdHMS", at[1]); at += 2) {
+        digits += at[1] == 'Y' ? 4 : 2;
+        parts++;
+    }
+    return parts > 1 ? digits : 0;
+}
+
 const char *date_format_flaw(const char *date_format)
 {
     unsigned parts = 0;

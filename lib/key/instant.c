@@ -116,7 +116,8 @@ static bool read_format(const char *at, const char *date_format, struct tm *part
 {
     parts->tm_hour = UNSET;
     parts->tm_gmtoff = UNSET;
-    if (!(at = strptime(at, date_format, parts)))
+    size_t digits = date_format_leading_digits(date_format);
+    if ((digits && strspn(at, "0123456789") < digits) || !(at = strptime(at, date_format, parts)))
         return false;
     bool may_lack_date = parts->tm_year == 70 && parts->tm_mon == 0 && parts->tm_mday == 1;
     instant->has_date = !may_lack_date || date_format_has_date(date_format);

@@ -68,7 +68,9 @@ struct load_settings {
     bool into_empty_table;            /* so rows may go straight in */
     bool without_heirs;               /* rows of tables that inherit from it are not its own */
     bool is_new;                      /* this run has made the table */
-    bool refers_ahead;                /* to a table that is loaded after it */
+    /* Those of a new table that its catalog entry leaves out, though they are there already. */
+    struct references inline_references;
+    bool refers_ahead;          /* to a table that is loaded after it */
     const char *joins, *filter; /* an extent that the scope cannot say; each follows the alias */
     enum reload reload;
     bool has_hidden_references;      /* `actions` may lack some */

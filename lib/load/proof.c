@@ -253,8 +253,10 @@ struct strings proof_of_references(const struct load *load)
     const struct dialect *dialect = load->dialect;
     const struct table *table = load->settings->catalog;
     struct strings queries = {0};
-    for (size_t n = 0; table && may_write(load) && n < table->references.count; n++) {
-        const struct reference *reference = &table->references.items[n];
+    const struct references *references =
+        table && table->references.count ? &table->references : &load->settings->inline_references;
+    for (size_t n = 0; may_write(load) && n < references->count; n++) {
+        const struct reference *reference = &references->items[n];
         struct strings broken = {0};
         for (size_t i = 0; i < reference->columns.count; i++)
             APPEND(&broken,
@@ -264,12 +266,17 @@ struct strings proof_of_references(const struct load *load)
                                cascade_link(dialect, reference, "x", "p")));
         const struct row_fault fault = {join_strings(&broken, " AND "),
                                         "the row with {key} breaks a foreign key constraint"};
-        APPEND(&queries,
-               load->key_count
-                   ? refusal_of_rows(load, joined_on(load, keys_match(load)), &fault, 1)
-                   : format("SELECT %s AS message, 0 AS dl_line FROM %s x WHERE %s",
-                            refusal_message(load, "a row breaks a foreign key constraint", NULL),
-                            load->rows, fault.condition));
+        APPEND(
+            &queries,
+            load->key_count && !load->is_direct
+                ? refusal_of_rows(load, joined_on(load, keys_match(load)), &fault, 1)
+                : format("SELECT %s AS message, 0 AS dl_line FROM %s x WHERE %s",
+                         refusal_message(
+                             load, "a row breaks a foreign key constraint on {columns}",
+                             PARTS(NULL, {"columns",
+                                          quote_literal(dialect,
+                                                        join_strings(&reference->columns, ", "))})),
+                         load->rows, fault.condition));
     }
     return queries;
 }

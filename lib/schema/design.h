@@ -49,7 +49,8 @@ struct design {
 
     const char *lacks_schema, *create_schema; /* both or neither */
     const char *create;
-    struct strings indexes, references; /* statements */
+    struct strings indexes, references;  /* statements */
+    struct references inline_references; /* those that are part of `create` */
 };
 
 /* `rules` may have no key, and then the origin's is taken. */

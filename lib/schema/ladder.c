@@ -224,6 +224,8 @@ void ladder_start(const struct design *design, struct designed_column *column, i
     } else if (design->origin.dialect == design->dialect && column->origin &&
                column->origin->declaration) {
         APPEND(&column->ladder, column->origin->declaration);
+    } else if (design->origin.dialect == design->dialect && design->dialect->is_dynamically_typed) {
+        APPEND(&column->ladder, from->name); /* a query's, which may be none at all */
     } else {
         column->is_surveyed = true;
         if (from->traits & TYPE_TAGGED)
@@ -292,7 +294,8 @@ bool ladder_climb(const struct design *design, struct designed_column *column, s
 {
     struct building it = {design, design->dialect->declarations, column};
     if (column->from && column->from->traits & TYPE_TAGGED && is_tagged(value) &&
-        *value.data == TAG_BINARY && column->type.kind != TYPE_BINARY) {
+        *value.data == TAG_BINARY && column->type.kind != TYPE_BINARY &&
+        column->type.kind != TYPE_UNKNOWN) {
         column->ladder = (struct strings){0};
         add_binary(it);
         read_first(design, column);

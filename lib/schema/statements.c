@@ -278,6 +278,8 @@ static void write_statements(struct design *design, struct references references
                                                reference_clause(design, &references.items[i])));
     if (builds_first)
         table->references = references;
+    else if (all->constraints_are_inline)
+        design->inline_references = references;
     design->create =
         format("CREATE TABLE %s (\n  %s)%s%s", name, join_strings(&definitions, ",\n  "),
                all->table_options ? all->table_options : "",

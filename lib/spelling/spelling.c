@@ -192,6 +192,12 @@ void spelling_require_use(const struct reader *reader, const struct rules *rules
         fail_usage(
             "--decimal is for columns of numbers, but none is known to be one\n"
             "name them, as in --as price:num");
+    if (stated->date_formats.count && !stated->rules_read_dates && !stated->borrows_formats &&
+        !rules->date_format && !dates)
+        fail_usage(
+            "%s is for columns of times, but none is known to be one\n"
+            "name them, as in --as sold:time",
+            dates_option(stated));
     if (stated->zone && !dates)
         fail_usage(
             "--timezone is for columns of times, but none is known to be one\n"

@@ -51,8 +51,9 @@ static void design_one(struct sync *sync, const struct dialect *dialect)
     if (!origin.dialect)
         origin.types = parquet_types(kept_open(&sync->extract->kept), rows->columns.names.count);
     if (!origin.table && !key.count && !sync->by_whole_rows && !settings->reload)
-        fail_usage("to make the table %s, name its key columns with --key, or give --whole-rows",
-                   quoted(table_name_text(settings->table)));
+        fail_usage("to make the table %s, name its key columns with %s, or give --whole-rows",
+                   quoted(table_name_text(settings->table)),
+                   sync->is_planned ? "LookupColumns" : "--key");
     rules_require(settings->rules, &rows->columns);
     struct strings dropped = unloaded_columns(sync, &rows->columns);
     sync->design =
@@ -84,6 +85,9 @@ void create_design(struct sync *syncs, size_t count, const struct dialect *diale
         all[i] = (struct counterpart){sync->extract->table, sync->settings.catalog, sync->design};
     }
     designs_settle(all, count, builds_first(syncs, dialect));
+    for (size_t i = 0; i < count; i++)
+        if (syncs[i].design)
+            syncs[i].settings.inline_references = syncs[i].design->inline_references;
     free(all);
 }
 

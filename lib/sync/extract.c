@@ -43,5 +43,10 @@ struct reader *extract_open_to_design(struct extract *extract, const struct stri
     if (!extract->live)
         return extract_open(extract, wanted);
     struct export sample = export_first_rows(extract->export, extract->dialect, SAMPLE_ROWS);
-    return read_input(extract, export_input(extract->live, &sample), wanted);
+    struct reader *rows = read_input(extract, export_input(extract->live, &sample), wanted);
+    struct layout *uncounted = NEW(struct layout);
+    *uncounted = *extract->layout;
+    uncounted->counts_rows = false;
+    rows->layout = uncounted;
+    return rows;
 }

@@ -62,7 +62,10 @@ static void note_types(const struct sync *sync, struct sync_rules *rules, struct
 {
     const struct type *from = &sync->extract->export.items[twin.source].type,
                       *to = &twin.column->type;
-    bool is_same = sync->extract->dialect == dialect && strcasecmp(from->name, to->name) == 0;
+    bool have_no_affinity =
+        from->kind == TYPE_UNKNOWN && to->kind == TYPE_UNKNOWN && dialect->is_dynamically_typed;
+    bool is_same = sync->extract->dialect == dialect &&
+                   (have_no_affinity || strcasecmp(from->name, to->name) == 0);
     /* A key that was stored as text is still that row's, though the source has it as a number. */
     bool may_be_respelled = twin.is_key && !is_empty && to->kind == TYPE_UNKNOWN;
     bool stays_a_number =

@@ -35,7 +35,7 @@ const struct catalog_queries sqlite_catalog = {
     /* A collation can be seen only through an index. */
     .designs =
         "SELECT " TABLE ", c.name AS name, c.dflt_value AS default_sql,\n"
-        "  IIF(c.type LIKE 'any', 'BLOB', c.type) || COALESCE((SELECT ' COLLATE ' || MIN(upper(k.coll))\n"
+        "  IIF(c.type LIKE 'any' AND m.sql LIKE '%)%STRICT%', '', c.type) || COALESCE((SELECT ' COLLATE ' || MIN(upper(k.coll))\n"
         "    FROM pragma_index_list(m.name) i, pragma_index_xinfo(i.name) k WHERE i.\"unique\" AND NOT i.partial\n"
         "    AND k.key AND k.cid = c.cid GROUP BY k.cid HAVING MIN(upper(k.coll)) = MAX(upper(k.coll))\n"
         "    AND MIN(upper(k.coll)) IN ('NOCASE', 'RTRIM')), '') AS declaration,\n"
@@ -49,6 +49,7 @@ const struct catalog_queries sqlite_catalog = {
         "  AND CASE e.type WHEN 'view' THEN e.name <> m.name AND instr(lower(e.sql), lower(m.name)) WHEN 'table' THEN 0\n"
         "    ELSE e.tbl_name = m.name AND (e.sql NOT LIKE 'CREATE UNIQUE%' OR e.sql LIKE '%WHERE%' OR e.sql LIKE '%(%(%') END\n"
         "UNION SELECT " TABLE ", 'its CHECK constraints' FROM sqlite_master m" WANTED "  AND m.sql LIKE '%CHECK%(%'\n"
+        "UNION SELECT " TABLE ", 'its STRICT' FROM sqlite_master m" WANTED "  AND m.sql LIKE '%)%STRICT'\n"
         "UNION SELECT " TABLE ", 'its AUTOINCREMENT' FROM sqlite_master m" WANTED "  AND m.sql LIKE '%AUTOINCREMENT%'\n"
         "UNION SELECT " TABLE ", 'some of its collations' FROM sqlite_master m" WANTED "  AND m.sql LIKE '%COLLATE%'",
 };

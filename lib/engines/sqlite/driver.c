@@ -164,9 +164,11 @@ static bool describe(struct connection *connection, const char *query, struct ex
     bool is_one_select = statement && !second && lite.sqlite3_stmt_readonly(statement);
     for (int i = 0; is_one_select && i < lite.sqlite3_column_count(statement); i++) {
         const char *declaration = lite.sqlite3_column_decltype(statement, i);
-        APPEND(export,
-               (struct export_column){format("%s", lite.sqlite3_column_name(statement, i)),
-                                      sqlite_type(format("%s", declaration ? declaration : ""))});
+        /* Such a column is from a STRICT table, where it has no affinity. */
+        if (!declaration || strcasecmp(declaration, "any") == 0)
+            declaration = "";
+        APPEND(export, (struct export_column){format("%s", lite.sqlite3_column_name(statement, i)),
+                                              sqlite_type(format("%s", declaration))});
     }
     lite.sqlite3_finalize(statement);
     lite.sqlite3_finalize(second);
