@@ -181,7 +181,7 @@ static void go_live(const struct migration *migration, struct run *run,
     for (size_t i = 0; i < migration->plan.count; i++)
         if (catalog_find(&tables->catalog, plan_table_name(tables, &migration->plan.items[i])))
             ask_for_snapshot(migration);
-    if (connection_leads_to(run->connection, migration->source))
+    if (!run || connection_leads_to(run->connection, migration->source))
         ask_for_snapshot(migration);
     snapshot_live(migration, &migration->targets.items->outcome->needs_snapshot);
 }
