@@ -37,7 +37,7 @@ loads_the_good_rows() {
     grep '^2,Bo,b,x,1,3,' r.csv
     reason 3 qty
     reason 5 NULL
-    reason 6 check
+    reason 6 'check|qty. failed' # the second is in MariaDB's own words
     reason 7 'foreign key'
     reason 8 'unique|duplicate'
     reason 9 'duplicate key'
