@@ -18,7 +18,8 @@ from pathlib import Path
 
 ANSWERS = json.loads(sys.argv[1])
 NUMBERS = itertools.count(1)
-PRELOGIN, LOGIN, BATCH, REPLY = 0x12, 0x10, 1, 4
+PRELOGIN, LOGIN, BATCH, REPLY, ATTENTION = 0x12, 0x10, 1, 4, 6
+DONE_ATTENTION = 0x20
 
 
 def done(status=0):
@@ -51,8 +52,10 @@ class Session(socketserver.StreamRequestHandler):
                 reply = bytes.fromhex("00000B00060100110001FF10000000000002")
             elif kind == LOGIN:
                 reply = bytes.fromhex("AD0C000174000004016D0010000000") + done()
+            elif kind == ATTENTION:  # the driver may cancel a batch that has just been answered
+                reply = done(DONE_ATTENTION)
             else:
-                assert kind == BATCH
+                assert kind == BATCH, kind
                 reply = answer(message[int.from_bytes(message[:4], "little") :].decode("utf-16le"))
             self.wfile.write(struct.pack(">BBHI", REPLY, 1, len(reply) + 8, 0) + reply)
             message = b""
