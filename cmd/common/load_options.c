@@ -219,7 +219,7 @@ void load_options_settle(struct load_options *load, const struct options *option
         fail_usage(
             "--whole-rows matches rows by every column, so it takes no --key, --ignore, --compare, "
             "--old, --duplicates, --history or --soft-delete");
-    if (!load->reject_path && (load->reject_limit.in_rows || load->reject_limit.in_percent))
+    if (!load->reject_path && row_limit_is_given(load->reject_limit))
         fail_usage("--max-reject needs --reject");
     load_options_check_scope(load);
 }

@@ -29,6 +29,17 @@ struct span text_first(struct span text, size_t count)
     return (struct span){text.data, size};
 }
 
+size_t text_utf16_units(struct span text)
+{
+    size_t units = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char byte = (unsigned char)text.data[i];
+        bool starts_character = (byte & 0xc0) != 0x80, needs_a_pair = byte >= 0xf0;
+        units += starts_character + needs_a_pair;
+    }
+    return units;
+}
+
 size_t text_width(struct span text)
 {
     return (size_t)u8_width((const uint8_t *)text.data, text.size, "UTF-8");

@@ -10,6 +10,8 @@ const char *text_find_invalid(struct span text);
 struct span text_prefix(struct span text, size_t bytes);
 /* The first `count` characters, or all of them. */
 struct span text_first(struct span text, size_t count);
+/* Its length as SQL Server and SSIS count it: a character of four bytes is two. */
+size_t text_utf16_units(struct span text);
 /* The terminal columns that it takes. */
 size_t text_width(struct span text);
 /* Appends the text under Unicode case folding. */

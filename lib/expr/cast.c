@@ -81,17 +81,6 @@ static struct span spelled(const struct casting *it)
     return evaluator_keep(it->evaluator, buf_span(text));
 }
 
-static size_t utf16_units(struct span text)
-{
-    size_t units = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        unsigned char byte = (unsigned char)text.data[i];
-        bool starts_character = (byte & 0xc0) != 0x80, needs_a_pair = byte >= 0xf0;
-        units += starts_character + needs_a_pair;
-    }
-    return units;
-}
-
 static bool to_text(const struct casting *it)
 {
     struct span text = it->value->text = spelled(it);
@@ -102,7 +91,7 @@ static bool to_text(const struct casting *it)
     if (size == SIZE_MAX)
         return refuse(it, "has a character outside the code page of", "");
     if (it->to.id == DT_WSTR && size > (size_t)it->to.length)
-        size = utf16_units(text);
+        size = text_utf16_units(text);
     return size <= (size_t)it->to.length || refuse(it, "would be truncated by", "");
 }
 

@@ -159,15 +159,10 @@ static inline struct exact exact_of(const struct number *number, int64_t scale)
     return (struct exact){number->kind == NUMBER_NEGATIVE ? -digits : digits, (int)scale};
 }
 
-static bool is_finite(const struct number *number)
-{
-    return number->kind >= NUMBER_NEGATIVE && number->kind <= NUMBER_POSITIVE;
-}
-
 bool exact_parse(struct span text, struct exact *result)
 {
     struct number number;
-    if (!number_parse(text, &number) || !is_finite(&number))
+    if (!number_parse(text, &number) || !number_is_finite(&number))
         return false;
     int64_t whole = MAX(number.exponent, 0);
     int64_t scale = MAX(number_scale(&number), MIN(number.places_written, EXACT_DIGITS - whole));
@@ -180,7 +175,8 @@ bool exact_parse(struct span text, struct exact *result)
 bool exact_parse_cut(struct span text, struct exact *result)
 {
     struct number number;
-    if (!number_parse(text, &number) || !is_finite(&number) || number.exponent > EXACT_DIGITS)
+    if (!number_parse(text, &number) || !number_is_finite(&number) ||
+        number.exponent > EXACT_DIGITS)
         return false;
     int64_t scale = EXACT_DIGITS - MAX(number.exponent, 0);
     size_t kept = (size_t)MAX(number.exponent + scale, 0);
@@ -193,7 +189,7 @@ bool exact_parse_cut(struct span text, struct exact *result)
 bool exact_is_number(struct span text)
 {
     struct number number;
-    return number_parse(text, &number) && is_finite(&number);
+    return number_parse(text, &number) && number_is_finite(&number);
 }
 
 void exact_add_text(struct buf *out, struct exact number)

@@ -20,6 +20,11 @@ struct row_limit {
     double most;
 };
 
+static inline bool row_limit_is_given(struct row_limit limit)
+{
+    return limit.in_rows || limit.in_percent;
+}
+
 /* The default: so many rows or such a share, whichever is more, but never all. */
 enum { ROWS_ALWAYS_ALLOWED = 10, PERCENT_ALLOWED = 20 };
 

@@ -150,20 +150,20 @@ struct plan plan_read(const char *path, const char *parameter)
     return plan;
 }
 
-bool plan_names_rejects_for_target(const struct plan *plan, const struct entry *entry)
+static bool shares_table_name(const struct plan *plan, const struct entry *entry)
 {
     for (const struct entry *other = plan->items; other < plan->items + plan->count; other++)
         if (other != entry &&
             strcasecmp(table_name_text(other->table), table_name_text(entry->table)) == 0)
             return true;
-    return entry->files;
+    return false;
 }
 
-const char *plan_rejects_name(const struct plan *plan, const struct entry *entry)
+const char *plan_own_rejects_name(const struct plan *plan, const struct entry *entry)
 {
-    return plan_names_rejects_for_target(plan, entry)
+    return entry->files || shares_table_name(plan, entry)
                ? format("rejects-for-%s.csv", table_name_text(entry->target))
-               : format("%s.csv", table_name_text(entry->table));
+               : NULL;
 }
 
 /* One plan serves several kinds of database, and each has its own name for the default schema. */

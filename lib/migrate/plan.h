@@ -25,10 +25,9 @@ struct plan {
     const char *parameter;
 };
 
-/* The name of an entry's file in a folder of rejects: its TableName's, so that --from finds it,
- * unless that would not tell the entry from another, or is not what it reads. */
-const char *plan_rejects_name(const struct plan *plan, const struct entry *entry);
-bool plan_names_rejects_for_target(const struct plan *plan, const struct entry *entry);
+/* An entry's file of rejects is named for its TableName, so that --from finds it. Where that would
+ * not tell it from another entry, or is not what it reads, this is the name; otherwise NULL. */
+const char *plan_own_rejects_name(const struct plan *plan, const struct entry *entry);
 
 /* `parameter` may be NULL. */
 struct plan plan_read(const char *path, const char *parameter);

@@ -112,8 +112,9 @@ static const char *find_file(const char *folder, struct table_name table)
 static const char *path_of_entry(const struct plan *plan, const struct entry *entry,
                                  const char *folder)
 {
-    const char *rejects = format("%s/%s", folder, plan_rejects_name(plan, entry));
-    if (plan_names_rejects_for_target(plan, entry) && access(rejects, F_OK) == 0)
+    const char *own = plan_own_rejects_name(plan, entry);
+    const char *rejects = own ? format("%s/%s", folder, own) : NULL;
+    if (rejects && access(rejects, F_OK) == 0)
         return rejects;
     return entry->files ? format("%s/%s", folder, entry->files) : find_file(folder, entry->table);
 }

@@ -110,7 +110,9 @@ static void open_rejects(const struct migration *migration, size_t index, struct
     const char *folder = path_of_target(migration, index, migration->reject_folder);
     migrate_make_folder(folder);
     for (size_t i = 0; i < migration->plan.count; i++) {
-        const char *name = plan_rejects_name(&migration->plan, &migration->plan.items[i]);
+        const struct entry *entry = &migration->plan.items[i];
+        const char *own = plan_own_rejects_name(&migration->plan, entry);
+        const char *name = own ? own : format("%s.csv", table_name_text(entry->table));
         if (strchr(name, '/'))
             fail("no file of rejects can be named %s", quoted(name));
         syncs[i].reject_output = output_open(format("%s/%s", folder, name));

@@ -1,5 +1,6 @@
 #include "schema/ladder.h"
 
+#include "base/text.h"
 #include "key/instant.h"
 #include "sql/fit.h"
 #include "sql/tagged.h"
@@ -246,17 +247,6 @@ static bool is_between_1970_and_2038(struct span value)
     return instant_parse(value, NULL, &time) && time.seconds >= 1 && time.seconds < INT32_MAX;
 }
 
-/* SQL Server counts a character of four bytes as two. */
-static size_t utf16_units(struct span text)
-{
-    size_t units = 0;
-    for (size_t i = 0; i < text.size; i++)
-        units += ((unsigned char)text.data[i] & 0xc0) == 0x80
-                     ? 0
-                     : 1 + ((unsigned char)text.data[i] >= 0xf0);
-    return units;
-}
-
 static bool fits(const struct design *design, const struct designed_column *column,
                  struct span value, struct buf *scratch)
 {
@@ -274,7 +264,7 @@ static bool fits(const struct design *design, const struct designed_column *colu
     if (is_number && !all->has_nan && number_parse(value, &number) && !number_is_finite(&number))
         return false;
     if (type->kind == TYPE_TEXT && design->dialect->takes_rows_as_text &&
-        utf16_units(value) > (size_t)type->size)
+        text_utf16_units(value) > (size_t)type->size)
         return false;
     struct instant time;
     if (!column->from && type->kind == TYPE_TIMESTAMP && column->ladder.count > 1 &&

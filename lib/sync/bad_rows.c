@@ -40,7 +40,7 @@ void bad_rows_begin(struct sync *sync)
 
 static uint64_t most_rejects(struct row_limit limit, uint64_t total)
 {
-    if (limit.in_rows || limit.in_percent)
+    if (row_limit_is_given(limit))
         return (uint64_t)MIN(limit.in_rows ? limit.most : limit.most * (double)total / 100, 0x1p62);
     return MIN(MAX(total * PERCENT_ALLOWED / 100, ROWS_ALWAYS_ALLOWED), total - !!total);
 }

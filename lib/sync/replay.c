@@ -229,7 +229,7 @@ static bool tells_rows_apart(const struct table *table, size_t column)
 static struct row_limit brake_of(const struct replaying *it)
 {
     struct row_limit given = it->sync->settings.delete_limit;
-    return !it->is_undo && (given.in_rows || given.in_percent)
+    return !it->is_undo && row_limit_is_given(given)
                ? given
                : (struct row_limit){.in_rows = true, .most = INFINITY};
 }
@@ -278,9 +278,8 @@ static void notice_altered_rows(const struct load *load)
     const char *differs = proof_has_code(load) ? any_differs(load, NULL, false) : "";
     if (!*differs || !load->rows_in_stage)
         return;
-    const char *altered = steps_number(
-        load->steps, format("(SELECT COUNT(*) FROM %s)",
-                            joined_on(load, ALL_OF(row_matches(load, STAGED_WRITTEN), differs))));
+    const char *altered = steps_count(
+        load->steps, joined_on(load, ALL_OF(row_matches(load, STAGED_WRITTEN), differs)));
     if (strcmp(altered, "0") != 0)
         notice("a trigger on %s altered %s of the rows that were put back",
                load->settings->catalog->columns.owner, altered);

@@ -4,6 +4,8 @@
 #define WANTED                                                                                     \
     "\n  WHERE m.type IN ('table', 'view') AND substr(m.name, 1, 7) <> 'sqlite_'"                  \
     " AND lower(m.name) {tables}\n"
+/* In a STRICT table, ANY converts nothing, like no type at all. */
+#define DECLARED_TYPE "iif(c.type LIKE 'any' AND m.sql LIKE '%)%STRICT%', '', c.type)"
 #define ACTION(rule)                                                                               \
     "CASE f." rule                                                                                 \
     " WHEN 'NO ACTION' THEN 0 WHEN 'RESTRICT' THEN 0 WHEN 'CASCADE' THEN 1 WHEN 'SET NULL' THEN "  \
@@ -13,7 +15,7 @@
 const struct catalog_queries sqlite_catalog = {
     .columns =
         "SELECT " TABLE ", m.type = 'view' AS is_view, c.name AS name, \n"
-        "  iif(c.type LIKE 'any' AND m.sql LIKE '%)%STRICT%', '', c.type) AS type,\n"
+        "  " DECLARED_TYPE " AS type,\n"
         "  c.\"notnull\" AS not_null, c.hidden > 0 AS is_computed,\n"
         "  c.pk AND c.type LIKE 'integer' AS fills_in_null,\n"
         "  m.type = 'view' OR m.sql LIKE '%COLLATE%' AS is_collated\n"
@@ -35,7 +37,7 @@ const struct catalog_queries sqlite_catalog = {
     /* A collation can be seen only through an index. */
     .designs =
         "SELECT " TABLE ", c.name AS name, c.dflt_value AS default_sql,\n"
-        "  IIF(c.type LIKE 'any' AND m.sql LIKE '%)%STRICT%', '', c.type) || COALESCE((SELECT ' COLLATE ' || MIN(upper(k.coll))\n"
+        "  " DECLARED_TYPE " || COALESCE((SELECT ' COLLATE ' || MIN(upper(k.coll))\n"
         "    FROM pragma_index_list(m.name) i, pragma_index_xinfo(i.name) k WHERE i.\"unique\" AND NOT i.partial\n"
         "    AND k.key AND k.cid = c.cid GROUP BY k.cid HAVING MIN(upper(k.coll)) = MAX(upper(k.coll))\n"
         "    AND MIN(upper(k.coll)) IN ('NOCASE', 'RTRIM')), '') AS declaration,\n"
